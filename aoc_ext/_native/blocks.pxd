@@ -1,0 +1,172 @@
+# Day 24's set of black tiles: an open-addressing hash from packed 64-bit coordinates to blocks of bits.
+#
+# Tiles are addressed by (u, v) = ((x + y) / 2, y). In this skewed basis a tile's neighbours are the two beside it,
+# (u - 1, v - 1) and (u, v - 1) above, and (u, v + 1) and (u + 1, v + 1) below.
+#
+# A block is HEIGHT rows of WIDTH tiles inside a white MARGIN, which is where rule.pxd puts the edges of the blocks
+# around it. A row is one word, with u rising from bit MARGIN. The rows are cut into LANES bands, and the bands are
+# interleaved: a vector of consecutive words holds one row of each band, and the next vector holds the rows below those.
+
+from libc.stdint cimport SIZE_MAX, int64_t, uint64_t
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memset
+
+from .guard cimport check_memory, out_of_memory
+
+cdef enum:
+    MARGIN = 8
+    WIDTH = 64 - 2 * MARGIN
+    LANES = 8
+    BAND = 12
+    WORDS = LANES * BAND
+    HEIGHT = WORDS - 2 * MARGIN
+
+cdef struct Block:
+    uint64_t[WORDS] words
+    uint64_t columns  # at least the union of the words
+    uint64_t key
+
+cdef struct Slot:
+    uint64_t key  # 0 marks a free slot; no reachable block has that key
+    size_t block  # an index into `Blocks.blocks`
+
+cdef struct Blocks:
+    Block *blocks  # blocks[0] is all white, and stands in for every block that is not stored
+    size_t count, capacity
+    Slot *slots
+    size_t slots_used, slot_count  # `slot_count` is a power of two
+
+
+cdef inline size_t word_of(Py_ssize_t row) noexcept nogil:
+    """Where a block keeps a row, from -MARGIN to HEIGHT + MARGIN - 1."""
+    return (row + MARGIN) % BAND * LANES + (row + MARGIN) // BAND
+
+
+# Coordinates are shifted to be positive, so that C's division rounds down. The limits on coordinates and days keep each
+# half of a key within 2**27 of 2**31: neither can wrap.
+
+cdef inline uint64_t shifted_u(int64_t u) noexcept nogil:
+    return u + (<int64_t>WIDTH << 31) + WIDTH // 2
+
+
+cdef inline uint64_t shifted_v(int64_t v) noexcept nogil:
+    return v + (<int64_t>HEIGHT << 31)
+
+
+cdef inline uint64_t key_of(int64_t u, int64_t v) noexcept nogil:
+    return shifted_v(v) // HEIGHT << 32 | shifted_u(u) // WIDTH
+
+
+cdef inline uint64_t key_beside(uint64_t key, int64_t right, int64_t down) noexcept nogil:
+    return key + (<uint64_t>down << 32) + <uint64_t>right
+
+
+cdef inline int64_t first_u(uint64_t key) noexcept nogil:
+    return <int64_t>(key & 0xFFFFFFFFULL) * WIDTH - <int64_t>shifted_u(0)
+
+
+cdef inline int64_t first_v(uint64_t key) noexcept nogil:
+    return <int64_t>(key >> 32) * HEIGHT - <int64_t>shifted_v(0)
+
+
+cdef inline Slot *find(const Blocks *table, uint64_t key) noexcept nogil:
+    """The slot that holds `key`, or the free one where it belongs."""
+    # Two rounds of mixing: after one, keys on a line or at a regular stride would still share their low bits.
+    cdef uint64_t i = key * 0x9E3779B97F4A7C15ULL
+    i = (i ^ i >> 32) * 0xD6E8FEB86659FD93ULL >> 32
+    cdef Slot *slot = &table.slots[i & (table.slot_count - 1)]
+    while slot.key != key and slot.key != 0:
+        i += 1
+        slot = &table.slots[i & (table.slot_count - 1)]
+    return slot
+
+
+cdef inline Block *block_at(const Blocks *table, uint64_t key) noexcept nogil:
+    return &table.blocks[find(table, key).block]
+
+
+cdef inline void release(Blocks *table) noexcept nogil:
+    free(table.blocks)
+    free(table.slots)
+    memset(table, 0, sizeof(Blocks))
+
+
+cdef inline int reserve_blocks(Blocks *table, size_t count, object require) except -1 nogil:
+    if count <= table.capacity:
+        return 0
+    cdef uint64_t capacity = count + count // 4 + 16, size = capacity * sizeof(Block)
+    check_memory(require, size)
+    cdef Block *blocks = <Block *>realloc(table.blocks, size) if size <= SIZE_MAX else NULL
+    if blocks == NULL:
+        out_of_memory(size)
+    table.blocks, table.capacity = blocks, capacity
+    return 0
+
+
+cdef inline int reserve_slots(Blocks *table, size_t keys, object require) except -1 nogil:
+    """Keep the hash at most a quarter full with `keys` in it."""
+    cdef Blocks old = table[0]
+    cdef size_t i, slot_count = 64
+    if 4 * keys <= old.slot_count:
+        return 0
+    while slot_count < 4 * keys:
+        slot_count *= 2
+    check_memory(require, slot_count * sizeof(Slot))
+    cdef Slot *slots = <Slot *>calloc(slot_count, sizeof(Slot))
+    if slots == NULL:
+        out_of_memory(slot_count * sizeof(Slot))
+    table.slots, table.slot_count = slots, slot_count
+    for i in range(old.slot_count):
+        if old.slots[i].key:
+            find(table, old.slots[i].key)[0] = old.slots[i]
+    free(old.slots)
+    return 0
+
+
+cdef inline int reset(Blocks *table, size_t expected, object require) except -1 nogil:
+    """Make the table empty, with room for `expected` blocks. Its memory is reused unless there is far too much."""
+    if table.slot_count > 64 * expected + 64:
+        release(table)
+    if table.slots != NULL:
+        memset(table.slots, 0, table.slot_count * sizeof(Slot))
+    table.slots_used = 0
+    reserve_slots(table, expected, require)
+    reserve_blocks(table, expected, require)
+    memset(&table.blocks[0], 0, sizeof(Block))
+    table.count = 1
+    return 0
+
+
+cdef inline Slot *claim(Blocks *table, uint64_t key, object require) except NULL nogil:
+    """Give `key` a slot that points to the white block, and make sure that blocks[count] is free to be filled."""
+    reserve_slots(table, table.slots_used + 1, require)
+    reserve_blocks(table, table.count + 1, require)
+    cdef Slot *slot = find(table, key)
+    table.slots_used += slot.key == 0
+    slot.key = key
+    return slot
+
+
+cdef inline void keep(Blocks *table, Slot *slot) noexcept nogil:
+    """Make blocks[count] the block of a slot just claimed."""
+    slot.block, table.blocks[table.count].key = table.count, slot.key
+    table.count += 1
+
+
+cdef inline int flip_row(Blocks *table, int64_t u, int64_t v, uint64_t tiles, object require) except -1 nogil:
+    """Flip (u + i, v) for each bit i of `tiles`. They must all lie in one block."""
+    cdef uint64_t key = key_of(u, v)
+    cdef Slot *slot = find(table, key)
+    if slot.block == 0:
+        slot = claim(table, key, require)
+        memset(&table.blocks[table.count], 0, sizeof(Block))
+        keep(table, slot)
+    tiles <<= shifted_u(u) % WIDTH + MARGIN
+    table.blocks[slot.block].words[word_of(shifted_v(v) % HEIGHT)] ^= tiles
+    table.blocks[slot.block].columns |= tiles
+    return 0
+
+
+cdef inline bint is_black(const Blocks *table, int64_t u, int64_t v) noexcept nogil:
+    cdef uint64_t row = block_at(table, key_of(u, v)).words[word_of(shifted_v(v) % HEIGHT)]
+    return row >> (shifted_u(u) % WIDTH + MARGIN) & 1

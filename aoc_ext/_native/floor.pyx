@@ -1,0 +1,289 @@
+"""Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by rule.pxd."""
+
+from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
+from libc.stdlib cimport getenv
+from libc.string cimport memcpy, strcmp
+
+from .blocks cimport (
+    HEIGHT, MARGIN, WIDTH, WORDS, Block, Blocks, Slot, block_at, claim, find, first_u, first_v, flip_row, is_black,
+    keep, key_beside, release, reset, shifted_u, word_of,
+)
+from .guard cimport IDLE, WORKING, begin_work, check_idle, check_readable, poll, report
+from .machine cimport avx2_void, avx512_void, has_avx2, has_avx512
+from .rule cimport evolve
+
+cdef uint64_t[WORDS] INSIDE
+for _row in range(HEIGHT):
+    INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
+
+# One source, compiled once for each back end.
+
+ctypedef void (*Evolve)(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil
+
+
+cdef void evolve_portable(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
+    evolve(out, nine, days, INSIDE, False)
+
+
+cdef avx2_void evolve_avx2(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
+    evolve(out, nine, days, INSIDE, False)
+
+
+cdef avx512_void evolve_avx512(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
+    evolve(out, nine, days, INSIDE, True)
+
+
+cdef Evolve[3] EVOLVERS = [evolve_portable, <Evolve>evolve_avx2, <Evolve>evolve_avx512]
+BACKENDS = ("portable", "avx2", "avx512")[:1 + has_avx2() + (has_avx2() and has_avx512())]
+
+cdef const char *switch = getenv("AOC_EXT_SIMD")
+cdef Py_ssize_t chosen = 0 if switch != NULL and strcmp(switch, "off") == 0 else len(BACKENDS) - 1
+
+
+cdef bint use_avx2() noexcept nogil:
+    return chosen > 0
+
+
+def use_backend(name):
+    """Switch every floor to one of BACKENDS, and return the name of the one that was in use."""
+    global chosen
+    previous, chosen = BACKENDS[chosen], BACKENDS.index(name)
+    return previous
+
+
+cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
+    """Sums of pairs, nibbles and bytes. Unlike the instruction, this runs on every CPU, and vectorises."""
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
+    bits += bits >> 8
+    bits += bits >> 16
+    return (bits + (bits >> 32)) & 127
+
+
+cdef inline int64_t lowest_bit(uint64_t bits) noexcept nogil:
+    return bit_count(~bits & (bits - 1))
+
+
+cdef inline int64_t highest_bit(uint64_t bits) noexcept nogil:
+    cdef int i
+    for i in range(6):
+        bits |= bits >> (1 << i)
+    return bit_count(bits) - 1
+
+
+cdef inline void look_around(const Block **nine, const Blocks *tiles, uint64_t key) noexcept nogil:
+    cdef int right, down
+    for down in range(-1, 2):
+        for right in range(-1, 2):
+            nine[4 + 3 * down + right] = block_at(tiles, key_beside(key, right, down))
+
+
+cdef inline unsigned sides_reached(const Block *block, Py_ssize_t days) noexcept nogil:
+    """A bit for each of the 3 x 3 blocks around this one that its black tiles might spread to in `days`."""
+    cdef uint64_t[3] columns = [0, block.columns, 0]  # for the blocks above, beside and below
+    cdef unsigned sides = 0
+    cdef Py_ssize_t i, far = MARGIN + WIDTH - days
+    for i in range(MARGIN):
+        columns[0] |= block.words[word_of(i)]
+        columns[2] |= block.words[word_of(HEIGHT - 1 - i)]
+    for i in range(3):
+        sides |= ((columns[i] << far != 0) + 2 * (columns[i] != 0) + 4 * (columns[i] >> far != 0)) << 3 * i
+    return sides
+
+
+cdef class Floor:
+    """An all-white floor on `day`, addressed by (u, v). `require(size)` may refuse an allocation.
+
+    The caller keeps days and the coordinates it flips within 2**32, so that no key can wrap.
+    """
+
+    def __cinit__(self, require, uint64_t day=0):
+        self.require = require
+        self.day = day
+        reset(&self.tiles, 1, require)
+
+    def __dealloc__(self):
+        release(&self.tiles)
+        release(&self.spare)
+
+    def copy(self):
+        check_readable(&self.guard)
+        cdef uint64_t changes = self.changes
+        cdef Floor twin = Floor(self.require, self.day)
+        cdef size_t i
+        cdef Slot *slot
+        reset(&twin.tiles, self.tiles.count + 1, self.require)  # may run Python code, and so another thread
+        self.check_unchanged(changes)
+        for i in range(1, self.tiles.count):
+            slot = claim(&twin.tiles, self.tiles.blocks[i].key, self.require)
+            memcpy(&twin.tiles.blocks[i], &self.tiles.blocks[i], sizeof(Block))
+            keep(&twin.tiles, slot)
+        twin.black = self.black
+        return twin
+
+    def count(self):
+        """How many tiles are black."""
+        cdef size_t i
+        cdef int row
+        cdef uint64_t black = 0
+        check_readable(&self.guard)
+        if self.black < 0:
+            for i in range(1, self.tiles.count):
+                for row in range(WORDS):
+                    black += bit_count(self.tiles.blocks[i].words[row])
+            self.black = black
+        return self.black
+
+    def is_black(self, int64_t u, int64_t v):
+        check_readable(&self.guard)
+        return is_black(&self.tiles, u, v)
+
+    def bounds(self):
+        """(min_x, min_y, max_x, max_y) of the black tiles in doubled coordinates, or None."""
+        cdef int64_t min_x = INT64_MAX, min_y = INT64_MAX, max_x = INT64_MIN, max_y = INT64_MIN, x, y
+        cdef uint64_t bits
+        cdef const Block *block
+        cdef size_t i
+        cdef int row
+        check_readable(&self.guard)
+        for i in range(1, self.tiles.count):
+            block = &self.tiles.blocks[i]
+            for row in range(HEIGHT):
+                bits = block.words[word_of(row)]
+                if bits:
+                    y = first_v(block.key) + <int64_t>row
+                    x = 2 * (first_u(block.key) - MARGIN) - y
+                    min_x = min(min_x, x + 2 * lowest_bit(bits))
+                    max_x = max(max_x, x + 2 * highest_bit(bits))
+                    min_y, max_y = min(min_y, y), max(max_y, y)
+        return (min_x, min_y, max_x, max_y) if min_y <= max_y else None
+
+    def cursor(self, bint by_row):
+        """An iterator over (x, y) for each black tile, or over (v, u, bits) for each piece of a row that has any."""
+        return Cursor(self, by_row)
+
+    def flip_run(self, int64_t u, int64_t v, uint64_t length):
+        """Flip `length` tiles, from (u, v) eastwards."""
+        cdef int64_t black = self.black
+        cdef uint64_t piece
+        check_idle(&self.guard)
+        self.guard.state = WORKING
+        try:
+            if length == 1 and black >= 0:  # keep the count, so that flipping and counting in turn stays cheap
+                black += -1 if is_black(&self.tiles, u, v) else 1
+            else:
+                black = -1
+            self.changed()
+            while length:
+                piece = min(length, WIDTH - shifted_u(u) % WIDTH)
+                flip_row(&self.tiles, u, v, (1ULL << piece) - 1, self.require)
+                u, length = u + <int64_t>piece, length - piece
+            self.black = black
+        finally:
+            self.guard.state = IDLE
+
+    def step(self):
+        return self.advance_to(self.day + 1, None)
+
+    def advance_to(self, uint64_t target, progress):
+        """Run on to day `target` and return the count."""
+        begin_work(&self.guard)
+        try:
+            if target < self.day:
+                raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
+            with nogil:
+                while self.day < target:
+                    self.run_days(min(target - self.day, <uint64_t>MARGIN))
+                    if self.tiles.count == 1:  # died out
+                        self.day = target
+                    report(&self.guard, progress, self.day, target)
+        finally:
+            self.guard.state = IDLE
+        return self.count()
+
+    cdef void changed(self) noexcept nogil:
+        self.changes += 1
+        self.black = -1
+
+    cdef int check_unchanged(self, uint64_t changes) except -1:
+        check_readable(&self.guard)
+        if changes != self.changes:
+            raise RuntimeError("the floor changed during iteration")
+        return 0
+
+    cdef int run_days(self, Py_ssize_t days) except -1 nogil:
+        """Build each stored block as it will be in `days`, and each white one that black tiles may spread to."""
+        cdef const Block *block
+        cdef const Block *nine[9]
+        cdef const Block *fringe[9]
+        cdef uint64_t key
+        cdef size_t i
+        cdef int side
+        cdef unsigned sides
+        reset(&self.spare, self.tiles.count, self.require)
+        for i in range(1, self.tiles.count):
+            block = &self.tiles.blocks[i]
+            look_around(nine, &self.tiles, block.key)
+            self.build(block.key, nine, days)
+            sides = sides_reached(block, days)
+            for side in range(9):
+                if sides >> side & 1 and nine[side] == self.tiles.blocks:
+                    key = key_beside(block.key, side % 3 - 1, side // 3 - 1)
+                    if find(&self.spare, key).key != key:
+                        look_around(fringe, &self.tiles, key)
+                        self.build(key, fringe, days)
+            if i % 64 == 1:
+                poll(&self.guard)
+        self.tiles, self.spare = self.spare, self.tiles
+        self.day += days
+        self.changed()
+        return 0
+
+    cdef int build(self, uint64_t key, const Block **nine, Py_ssize_t days) except -1 nogil:
+        """Add one future block to `spare`. A white one keeps only its slot, to show that it has been dealt with."""
+        cdef Slot *slot = claim(&self.spare, key, self.require)
+        cdef Block *block = &self.spare.blocks[self.spare.count]
+        EVOLVERS[chosen](block, nine, days)
+        if block.columns:
+            keep(&self.spare, slot)
+        return 0
+
+
+cdef class Cursor:
+    """See `Floor.cursor`. Bit i of a piece's `bits` is the tile (u + i, v)."""
+
+    cdef Floor floor
+    cdef bint by_row
+    cdef uint64_t changes
+    cdef size_t rows_read  # counted across blocks
+    cdef uint64_t bits  # what is left of the latest row read, which starts at (u, v)
+    cdef int64_t u, v
+
+    def __cinit__(self, Floor floor not None, bint by_row):
+        check_readable(&floor.guard)
+        self.floor, self.by_row, self.changes = floor, by_row, floor.changes
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        cdef const Block *block
+        cdef uint64_t bits
+        if self.floor is None:
+            raise StopIteration
+        self.floor.check_unchanged(self.changes)
+        while self.bits == 0:
+            if self.rows_read == self.floor.tiles.count * HEIGHT:
+                self.floor = None
+                raise StopIteration
+            block = &self.floor.tiles.blocks[self.rows_read // HEIGHT]
+            self.bits = block.words[word_of(self.rows_read % HEIGHT)] >> MARGIN
+            self.u, self.v = first_u(block.key), first_v(block.key) + <int64_t>(self.rows_read % HEIGHT)
+            self.rows_read += 1
+        bits = self.bits
+        if self.by_row:
+            self.bits = 0
+            return self.v, self.u, bits
+        self.bits &= bits - 1
+        return 2 * (self.u + lowest_bit(bits)) - self.v, self.v

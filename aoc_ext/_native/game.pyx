@@ -1,0 +1,266 @@
+"""Day 15: the spoken-number loop.
+
+The game is a series of chains. Each starts at 0, climbs through ever larger numbers and ends at a new one, so its last
+two or three look-ups miss the cache. The processor hides most of that wait by guessing "new" and running several
+chains ahead, as far as its instruction window reaches. `sprint` is written to help it: as few instructions a chain as
+possible, and no hard-to-predict branch on a value that is still on its way from memory.
+"""
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from .guard cimport IDLE, Guard, begin_work, check_idle, check_memory, out_of_memory, poll, report
+from .history cimport (
+    Entry, History, allocate, find, hash_room, home, is_seen, mark_seen, record, release, seen_bytes, total_bytes,
+)
+from .machine cimport prefetch, rarely
+
+cdef enum:
+    LAP = 8192  # the most turns played between two looks at the clock
+    OVERRUN = 2  # how far past its `stop` a sprint can speak
+    LOOKAHEAD = 16  # hash slots prefetched ahead of the one being written
+
+cdef struct Position:
+    uint64_t turn  # how many numbers have been spoken
+    uint64_t upcoming  # what the rule gives for the next turn
+    uint64_t all_seen  # every number below this has been spoken and lives in the array
+
+
+cdef inline uint32_t speak(History *history, Position *position, uint64_t number) noexcept nogil:
+    """Play one turn by the plain rule."""
+    position.turn += 1
+    cdef uint32_t previous = record(history, number, <uint32_t>position.turn)
+    position.upcoming = position.turn - previous if previous else 0
+    return <uint32_t>number
+
+
+cdef void flush(History *history, const Entry *queue, size_t count) noexcept nogil:
+    """Move new numbers into the hash. Fetching ahead overlaps their cache misses."""
+    cdef size_t i
+    for i in range(count + LOOKAHEAD):
+        if i < count:
+            prefetch(home(history, queue[i].number))
+        if i >= LOOKAHEAD:
+            find(history, queue[i - LOOKAHEAD].number)[0] = queue[i - LOOKAHEAD]
+    history.hash_used += count
+
+
+cdef void sprint(History *history, Position *position, uint64_t stop) noexcept nogil:
+    """Play to about turn `stop`, which is at most LAP turns away and leaves the hash room for every one of them.
+
+    The starting numbers must be over, 0 must have been spoken, and the upcoming number must not be 0.
+    """
+    cdef:
+        uint32_t *array = history.array
+        # The same array under a name the compiler cannot connect with the first. It then folds the address into
+        # both the load and the store, where it would otherwise spend an instruction a turn computing it once.
+        volatile size_t address = <size_t>array
+        uint32_t *same_array = <uint32_t *>address
+        uint64_t *seen = history.seen
+        uint64_t array_size = history.array_size, all_seen = position.all_seen
+        uint64_t turn = position.turn + 1, number = position.upcoming  # `number` is about to be spoken on `turn`
+        uint64_t zero_turn = array[0]  # kept in a register, which frees array[0] as a bin for unwanted stores
+        uint64_t previous, in_array
+        Entry[LAP >> 1] queue  # new numbers bound for the hash; each takes two turns
+        size_t queued = 0
+        Entry *entry
+
+    while turn < stop:
+        # Small numbers need no "seen" check. Taking two a round halves the checks against `stop`.
+        if number < all_seen:
+            previous, same_array[number] = array[number], <uint32_t>turn
+            number, turn = turn - previous, turn + 1
+            if number < all_seen:
+                previous, same_array[number] = array[number], <uint32_t>turn
+                number, turn = turn - previous, turn + 1
+                continue
+
+        if not is_seen(seen, number):
+            # Array or hash? That is a coin toss, and a wrong guess would discard the chains run ahead. So store to
+            # both without branching, and let a mask bin the array store or take back the queued one.
+            mark_seen(seen, number)
+            in_array = -<uint64_t>(number < array_size)
+            array[number & in_array] = <uint32_t>turn
+            queue[queued].number, queue[queued].turn = <uint32_t>number, <uint32_t>turn
+            queued += 1 + in_array
+            # A new number is always followed by 0: play that turn too.
+            number, zero_turn, turn = turn + 1 - zero_turn, turn + 1, turn + 2
+            continue
+
+        if rarely(number >= array_size):
+            entry = find(history, number)
+            if entry.number == 0:  # still in the queue
+                flush(history, queue, queued)
+                queued = 0
+                continue
+            previous, entry.turn = entry.turn, <uint32_t>turn
+        else:
+            previous, same_array[number] = array[number], <uint32_t>turn
+        number, turn = turn - previous, turn + 1
+
+    flush(history, queue, queued)
+    array[0] = <uint32_t>zero_turn
+    position.turn, position.upcoming = turn - 1, number
+
+
+cdef int copy_polling(void *target, const void *source, size_t size, Guard *guard) except -1 nogil:
+    cdef size_t done = 0, piece
+    while done < size:
+        piece = min(size - done, <size_t>1 << 20)
+        memcpy(<char *>target + done, <const char *>source + done, piece)
+        done += piece
+        poll(guard)
+    return 0
+
+
+cdef int copy_history(History *target, const History *source, Guard *guard) except -1 nogil:
+    """Fill an empty history from one that is no larger in any part."""
+    cdef uint64_t i
+    copy_polling(target.seen, source.seen, seen_bytes(source), guard)
+    copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), guard)
+    for i in range(source.hash_size):
+        if source.hash[i].number:
+            record(target, source.hash[i].number, source.hash[i].turn)
+        if i % 32 == 0:  # often, because each of the first few stores has a whole huge page cleared
+            poll(guard)
+    return 0
+
+
+cdef class Game:
+    """A game in progress.
+
+    `start` holds the starting numbers as packed uint32 values, and `require(size)` may refuse an allocation.
+    The array covers at least `min_array` numbers, which trades memory for speed; tests shrink it to reach the hash.
+    """
+
+    cdef History history
+    cdef Position position
+    cdef Guard guard
+    cdef bytes start
+    cdef const uint32_t *start_numbers
+    cdef uint64_t start_count, min_array
+    cdef uint32_t latest
+    cdef object require
+
+    def __cinit__(self, bytes start not None, require, uint64_t min_array=1 << 23):
+        self.start = start
+        self.start_numbers = <const uint32_t *><const char *>start
+        self.start_count = len(start) // sizeof(uint32_t)
+        self.require = require
+        self.min_array = max(min_array, 1ULL)
+
+    def __dealloc__(self):
+        release(&self.history)
+
+    @property
+    def turn(self):
+        return self.position.turn
+
+    def reserve(self, uint64_t turns):
+        """Make room for the game to reach `turns`, or raise MemoryError."""
+        begin_work(&self.guard)
+        try:
+            with nogil:
+                self.make_room(turns)
+        finally:
+            self.guard.state = IDLE
+
+    def next(self):
+        """Play one turn and return its number. Keeps the GIL, which costs more to release than the turn does."""
+        check_idle(&self.guard)
+        if self.position.turn == self.history.turns or hash_room(&self.history) == 0:
+            self.reserve(self.position.turn + 1)
+        return self.play_turn()
+
+    def fill(self, numbers):
+        """Play a turn for each uint32 in the buffer `numbers`, and store what is spoken there."""
+        cdef Py_buffer view
+        PyObject_GetBuffer(numbers, &view, PyBUF_SIMPLE | PyBUF_WRITABLE)
+        try:
+            self.run(self.position.turn + view.len // sizeof(uint32_t), <uint32_t *>view.buf, None)
+        finally:
+            PyBuffer_Release(&view)
+
+    def advance_to(self, uint64_t target, progress):
+        """Play on to turn `target` and return its number."""
+        self.run(target, NULL, progress)
+        return self.latest
+
+    cdef int run(self, uint64_t target, uint32_t *out, progress) except -1:
+        begin_work(&self.guard)
+        try:
+            if target < self.position.turn:
+                raise ValueError(f"cannot go back to turn {target:,}: the game is at turn {self.position.turn:,}")
+            with nogil:
+                while self.position.turn < target:
+                    self.make_room(target)
+                    out = self.play_lap(target, out)
+                    poll(&self.guard)
+                    report(&self.guard, progress, self.position.turn, target)
+        finally:
+            self.guard.state = IDLE
+        return 0
+
+    cdef inline uint32_t play_turn(self) noexcept nogil:
+        cdef Position *position = &self.position
+        cdef uint64_t number = position.upcoming
+        if position.turn < self.start_count:
+            number = self.start_numbers[position.turn]
+        self.latest = speak(&self.history, position, number)
+        return self.latest
+
+    cdef uint32_t *play_lap(self, uint64_t target, uint32_t *out) noexcept nogil:
+        """Play between 1 and LAP turns. Unless `out` is NULL, store each number there and return where they end."""
+        cdef:
+            History *history = &self.history
+            Position *position = &self.position
+            uint64_t end = position.turn + min(target - position.turn, hash_room(history), <uint64_t>LAP)
+
+        if out == NULL and position.turn >= self.start_count and end > position.turn + 2 * OVERRUN:
+            while position.all_seen < history.array_size and is_seen(history.seen, position.all_seen):
+                position.all_seen += 1
+            if position.all_seen > 0:
+                if position.upcoming == 0:
+                    self.play_turn()
+                sprint(history, position, end - OVERRUN)
+        while position.turn < end:  # always at least one, which sets `latest`
+            self.play_turn()
+            if out != NULL:
+                out[0] = self.latest
+                out += 1
+        return out
+
+    cdef int make_room(self, uint64_t turns) except -1 nogil:
+        """Grow, if need be, so that the history covers `turns` and the hash is not full. A failure changes nothing."""
+        cdef History *old = &self.history
+        cdef History new
+        cdef uint64_t bits = 1
+        if turns <= old.turns and hash_room(old) > 0:
+            return 0
+        if turns > UINT32_MAX:
+            raise ValueError(f"turn is past the limit of {UINT32_MAX:,}")
+
+        memset(&new, 0, sizeof(new))
+        # Growing by at least half keeps the cost of a turn constant when they are played one at a time.
+        new.turns = old.turns if turns <= old.turns else min(max(turns, old.turns * 3 // 2, 64ULL), <uint64_t>UINT32_MAX)
+        new.array_size = max(new.turns // 8, min(new.turns, self.min_array))
+        while new.turns >> bits:
+            bits += 1
+        # At most about 1.4 / log2(turns) of the numbers past the array get spoken, so this ends four fifths full.
+        # It is only an estimate: a hash that fills up is doubled.
+        new.hash_size = (new.turns - new.array_size) * 9 // (5 * bits) + 2 * min(self.start_count, new.turns)
+        new.hash_size = max(new.hash_size + min(new.turns, <uint64_t>2 * LAP), old.hash_size)
+        if hash_room(old) == 0:
+            new.hash_size = min(max(new.hash_size, 2 * old.hash_size), <uint64_t>UINT32_MAX)
+
+        check_memory(self.require, total_bytes(&new))
+        try:
+            if not allocate(&new):
+                out_of_memory(total_bytes(&new))
+            if old.turns:
+                copy_history(&new, old, &self.guard)
+            old[0], new = new, old[0]
+        finally:
+            release(&new)
+        return 0

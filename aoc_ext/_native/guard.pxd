@@ -1,0 +1,74 @@
+# What both kernels need to run without the GIL: one user at a time, Ctrl-C, progress reports and a memory check.
+
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport monotonic_ns
+from libc.stdint cimport int64_t, uint64_t
+
+cdef enum:
+    # Taking the GIL can cost 5 ms beside a busy thread, so signals are polled no more often than Ctrl-C needs.
+    POLL_NS = 50_000_000
+    REPORT_NS = 200_000_000
+    UNCHECKED_BYTES = 4 << 20  # asking the system about less would cost more than allocating it
+
+cdef enum State:
+    IDLE
+    REPORTING  # inside a progress callback: the object may be read, not changed
+    WORKING
+
+cdef struct Guard:
+    State state  # touched only with the GIL held, so it needs no lock
+    int64_t poll_at
+    int64_t report_at
+
+
+cdef inline int check_readable(Guard *guard) except -1:
+    if guard.state == WORKING:
+        raise RuntimeError("this object is in use by another thread")
+    return 0
+
+
+cdef inline int check_idle(Guard *guard) except -1:
+    if guard.state == REPORTING:
+        raise RuntimeError("this object cannot be changed while its progress callback runs")
+    return check_readable(guard)
+
+
+cdef inline int begin_work(Guard *guard) except -1:
+    """Claim the object. The caller sets the state back to IDLE in a `finally` block."""
+    check_idle(guard)
+    guard.state = WORKING
+    guard.poll_at = monotonic_ns() + POLL_NS
+    guard.report_at = 0
+    return 0
+
+
+cdef inline int poll(Guard *guard) except -1 nogil:
+    """Run Python's signal handlers when they are due, and pass on what they raise."""
+    if monotonic_ns() >= guard.poll_at:
+        with gil:
+            PyErr_CheckSignals()
+        guard.poll_at = monotonic_ns() + POLL_NS
+    return 0
+
+
+cdef inline int report(Guard *guard, object progress, uint64_t done, uint64_t total) except -1 nogil:
+    """Call `progress` the first time, the last time, and when due between. The object must be consistent."""
+    if progress is not None and (done == total or monotonic_ns() >= guard.report_at):
+        with gil:
+            guard.state = REPORTING
+            progress(done, total)
+            guard.state = WORKING
+        guard.report_at = monotonic_ns() + REPORT_NS
+    return 0
+
+
+cdef inline int check_memory(object require, uint64_t size) except -1 nogil:
+    """Let `require` refuse a large allocation: on Linux one that succeeds may still kill the process when used."""
+    if size > UNCHECKED_BYTES:
+        with gil:
+            require(size)
+    return 0
+
+
+cdef inline int out_of_memory(uint64_t size) except -1 with gil:
+    raise MemoryError(f"not enough memory: the system refused {size / 1048576.0:,.1f} MiB")

@@ -1,0 +1,89 @@
+# Day 15's memory: the latest turn on which each number was spoken.
+#
+# Small numbers are all spoken, again and again, so they index a plain array. Large ones are sparse, and a hash holds
+# them in a fraction of the space. One bit a number says whether it was ever spoken: most large numbers were not, and
+# the bits are 32 times likelier than the array to be in cache.
+
+from libc.stdint cimport SIZE_MAX, uint32_t, uint64_t
+
+from .machine cimport allocate_table, free_table
+
+cdef struct Entry:
+    uint32_t number  # 0 marks a free slot; 0 itself always lives in the array
+    uint32_t turn
+
+cdef struct History:
+    uint64_t turns  # the last turn there is room for; the game only produces numbers below it
+    uint64_t *seen  # a bit for each number below `turns`
+    uint32_t *array  # a turn, or 0, for each number below `array_size`
+    uint64_t array_size
+    Entry *hash  # the other numbers, with linear probing
+    uint64_t hash_size
+    uint64_t hash_used
+
+
+cdef inline uint64_t seen_bytes(const History *history) noexcept nogil:
+    return (history.turns // 64 + 1) * sizeof(uint64_t)
+
+
+cdef inline uint64_t total_bytes(const History *history) noexcept nogil:
+    return seen_bytes(history) + history.array_size * sizeof(uint32_t) + history.hash_size * sizeof(Entry)
+
+
+cdef inline bint allocate(History *history) noexcept nogil:
+    """Allocate an empty history of the sizes it states. Call `release` whether or not this succeeds."""
+    if total_bytes(history) > SIZE_MAX // 2:
+        return False
+    history.seen = <uint64_t *>allocate_table(seen_bytes(history))
+    history.array = <uint32_t *>allocate_table(history.array_size * sizeof(uint32_t))
+    history.hash = <Entry *>allocate_table(history.hash_size * sizeof(Entry))
+    return history.seen != NULL and history.array != NULL and history.hash != NULL
+
+
+cdef inline void release(History *history) noexcept nogil:
+    free_table(history.seen, seen_bytes(history))
+    free_table(history.array, history.array_size * sizeof(uint32_t))
+    free_table(history.hash, history.hash_size * sizeof(Entry))
+
+
+cdef inline uint64_t hash_room(const History *history) noexcept nogil:
+    """How many more numbers the hash takes before it is nine tenths full."""
+    return history.hash_size * 9 // 10 - history.hash_used
+
+
+cdef inline Entry *home(const History *history, uint64_t number) noexcept nogil:
+    """Where probing starts. Scaling by a multiplication lets the hash be any size, not just a power of two."""
+    return history.hash + ((number * 0x9E3779B97F4A7C15ULL >> 32) * history.hash_size >> 32)
+
+
+cdef inline Entry *find(const History *history, uint64_t number) noexcept nogil:
+    """The slot that holds `number`, or the free one where it belongs."""
+    cdef Entry *entry = home(history, number)
+    while entry.number != number and entry.number != 0:
+        entry += 1
+        if entry == history.hash + history.hash_size:
+            entry = history.hash
+    return entry
+
+
+cdef inline bint is_seen(const uint64_t *seen, uint64_t number) noexcept nogil:
+    return seen[number >> 6] >> (number & 63) & 1
+
+
+cdef inline void mark_seen(uint64_t *seen, uint64_t number) noexcept nogil:
+    seen[number >> 6] |= 1ULL << (number & 63)
+
+
+cdef inline uint32_t record(History *history, uint64_t number, uint32_t turn) noexcept nogil:
+    """Note that `number` was spoken on `turn`; return its previous turn, or 0. The hash must have room."""
+    cdef Entry *entry
+    cdef uint32_t previous
+    if number < history.array_size:
+        previous, history.array[number] = history.array[number], turn
+    else:
+        entry = find(history, number)
+        previous, entry.number, entry.turn = entry.turn, <uint32_t>number, turn
+        history.hash_used += previous == 0
+    if previous == 0 and number < history.turns:  # a starting number may be larger
+        mark_seen(history.seen, number)
+    return previous

@@ -1,0 +1,60 @@
+/* What Cython cannot say: cache and branch hints, CPU detection and huge pages. Declared in machine.pxd. */
+#ifndef AOC_EXT_MACHINE_H
+#define AOC_EXT_MACHINE_H
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#ifdef __GNUC__
+#define aoc_prefetch(address) __builtin_prefetch(address)
+#define aoc_rarely(condition) __builtin_expect(!!(condition), 0)
+#else
+#define aoc_prefetch(address) ((void)(address))
+#define aoc_rarely(condition) (condition)
+#endif
+
+/* Return types that make the compiler build one function, and all it calls, for a wider instruction set. */
+#if defined(__GNUC__) && defined(__x86_64__)
+#define AOC_X86_64
+#define aoc_avx2_void __attribute__((target("avx2"), flatten)) void
+#define aoc_avx512_void __attribute__((target("avx512f"), flatten)) void
+#define aoc_has_avx2() (__builtin_cpu_supports("avx2") != 0)
+#define aoc_has_avx512() (__builtin_cpu_supports("avx512f") != 0)
+#else
+#define aoc_avx2_void void
+#define aoc_avx512_void void
+#define aoc_has_avx2() 0
+#define aoc_has_avx512() 0
+#endif
+
+/* Zeroed memory, or NULL. A large table goes on huge pages, which spare random accesses a page-table walk. A small
+ * one does not, since one touched byte would cost 2 MiB. AddressSanitizer can only watch memory from calloc. */
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+#include <sys/mman.h>
+
+#define AOC_HUGE_PAGE ((size_t)2 << 20)
+
+static inline size_t aoc_whole_pages(size_t size) { return (size + AOC_HUGE_PAGE - 1) & ~(AOC_HUGE_PAGE - 1); }
+
+static inline void *aoc_allocate_table(size_t size) {
+    if (size < AOC_HUGE_PAGE) return calloc(size, 1);
+    size = aoc_whole_pages(size);
+    char *mapped = mmap(NULL, size + AOC_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    size_t slack = -(uintptr_t)mapped % AOC_HUGE_PAGE; /* trimmed, to leave a span that starts on a huge page */
+    if (slack) munmap(mapped, slack);
+    munmap(mapped + slack + size, AOC_HUGE_PAGE - slack);
+    madvise(mapped + slack, size, MADV_HUGEPAGE); /* a refusal only costs speed */
+    return mapped + slack;
+}
+
+static inline void aoc_free_table(void *table, size_t size) {
+    if (size < AOC_HUGE_PAGE) free(table);
+    else if (table) munmap(table, aoc_whole_pages(size));
+}
+#else
+#define aoc_allocate_table(size) calloc(size, 1)
+#define aoc_free_table(table, size) free(table)
+#endif
+
+#endif

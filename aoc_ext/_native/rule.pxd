@@ -1,0 +1,67 @@
+# Day 24's rule, applied to one block for up to MARGIN days at once.
+#
+# News travels one tile a day, so a block plus a margin of its neighbours' tiles can be run on its own, in the level 1
+# cache, while the wrong values creeping in from the rim stay in the margin. No bit is carried between words, and the
+# hash is visited once every MARGIN days. Each row is one word and the rows are consecutive, so the compiler turns the
+# loops into vector code, which runs down the rows.
+
+from libc.stdint cimport uint64_t
+
+from .blocks cimport HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, word_of
+from .machine cimport prefetch, run_days_avx512
+
+
+cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noexcept nogil:
+    """Tomorrow's colour of 64 tiles. Two bit-sliced adders each count three neighbours as a one and a two."""
+    cdef:
+        uint64_t a = above, b = above << 1, c = row << 1
+        uint64_t d = below, e = below >> 1, f = row >> 1
+        uint64_t one1 = a ^ b ^ c, two1 = (a & b) | ((a ^ b) & c)
+        uint64_t one2 = d ^ e ^ f, two2 = (d & e) | ((d ^ e) & f)
+        # A black tile counts itself, to make one neighbour up to two. So does a two, to spoil a count of three.
+        uint64_t extra = two1 | two2 | row
+        uint64_t two3 = (one1 & one2) | ((one1 | one2) & extra)
+    return ((two1 | two2) ^ two3) & ~(two1 & two2)  # exactly one two
+
+
+cdef inline uint64_t joined(const Block **three, size_t word) noexcept nogil:
+    """A row of the middle one of three blocks side by side, with the edges of the other two in its margins."""
+    return three[0].words[word] >> WIDTH | three[1].words[word] | three[2].words[word] << WIDTH
+
+
+cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
+    """`words` has a spare vector at each end, for the rows that join one band to the next."""
+    cdef Py_ssize_t i
+    for i in range(LANES):
+        words[i - LANES] = words[WORDS - LANES - 1 + i]
+    for i in range(LANES):
+        words[WORDS + i] = words[1 + i]
+    for i in range(WORDS):
+        out[i] = next_row(words[i - LANES], words[i], words[i + LANES])
+
+
+cdef inline void evolve(Block *out, const Block **nine, Py_ssize_t days, const uint64_t *inside, bint avx512) noexcept nogil:
+    """Write the tiles that the middle one of 3 x 3 blocks has after 1 to MARGIN days."""
+    cdef uint64_t[2 * WORDS + 5 * LANES] space
+    cdef uint64_t *today = space + (-<size_t>space % 64) // 8 + LANES  # aligned to a cache line
+    cdef uint64_t *tomorrow = today + WORDS + 2 * LANES
+    cdef uint64_t columns = 0
+    cdef Py_ssize_t i
+
+    for i in range(0, WORDS, 8):
+        prefetch(&out.words[i])  # a large floor's next block is not in cache: fetch it while the days run
+    for i in range(WORDS):
+        today[i] = joined(nine + 3, i)
+    for i in range(MARGIN):
+        today[word_of(i - MARGIN)] = joined(nine, word_of(i - MARGIN + HEIGHT))
+        today[word_of(i + HEIGHT)] = joined(nine + 6, word_of(i))
+    if avx512:
+        run_days_avx512(today, days)
+    else:
+        for i in range(days):
+            run_day(tomorrow, today)
+            today, tomorrow = tomorrow, today
+    for i in range(WORDS):
+        out.words[i] = today[i] & inside[i]
+        columns |= out.words[i]
+    out.columns = columns

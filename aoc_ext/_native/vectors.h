@@ -1,0 +1,54 @@
+/* The vector code that compilers do not find by themselves. Declared in machine.pxd. */
+#ifndef AOC_EXT_VECTORS_H
+#define AOC_EXT_VECTORS_H
+
+#include "machine.h"
+
+#ifdef AOC_X86_64
+#include <immintrin.h>
+
+/* rule.pxd's `run_days` for AVX-512. A whole block stays in registers from the first day to the last, and each step of
+ * `next_row` is one instruction: any function of three bits, named by its truth table. */
+enum { AOC_BAND = 12, AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
+
+__attribute__((target("avx512f"))) static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t days) {
+    __m512i rows[AOC_BAND];
+    for (int i = 0; i < AOC_BAND; i++) rows[i] = _mm512_load_si512(words + 8 * i);
+#pragma GCC unroll 1 /* eight copies would overflow the cache of decoded instructions */
+    for (; days > 0; days--) {
+        __m512i above = _mm512_alignr_epi64(rows[AOC_BAND - 1], rows[AOC_BAND - 1], 7);
+        __m512i under_band = _mm512_alignr_epi64(rows[0], rows[0], 1);
+#pragma GCC unroll 12
+        for (int i = 0; i < AOC_BAND; i++) {
+            __m512i row = rows[i], below = i + 1 < AOC_BAND ? rows[i + 1] : under_band;
+            __m512i b = _mm512_add_epi64(above, above), c = _mm512_add_epi64(row, row);
+            __m512i e = _mm512_srli_epi64(below, 1), f = _mm512_srli_epi64(row, 1);
+            __m512i one1 = _mm512_ternarylogic_epi64(above, b, c, AOC_ODD);
+            __m512i two1 = _mm512_ternarylogic_epi64(b, above, c, AOC_MAJORITY);
+            __m512i one2 = _mm512_ternarylogic_epi64(f, below, e, AOC_ODD);
+            __m512i two2 = _mm512_ternarylogic_epi64(f, below, e, AOC_MAJORITY);
+            __m512i extra = _mm512_ternarylogic_epi64(two1, two2, row, AOC_ANY);
+            __m512i two3 = _mm512_ternarylogic_epi64(extra, one1, one2, AOC_MAJORITY);
+            rows[i] = _mm512_ternarylogic_epi64(two3, two1, two2, AOC_EXACTLY_ONE);
+            above = row;
+        }
+    }
+    for (int i = 0; i < AOC_BAND; i++) _mm512_store_si512(words + 8 * i, rows[i]);
+}
+
+/* A bit for each of 64 bytes that equals `byte`. */
+__attribute__((target("avx2"))) static inline uint64_t aoc_match_avx2(const uint8_t *text, uint8_t byte) {
+    __m256i wanted = _mm256_set1_epi8((char)byte);
+    uint32_t low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)text), wanted));
+    uint32_t high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)text + 1), wanted));
+    return (uint64_t)high << 32 | low;
+}
+
+#define aoc_popcount __builtin_popcountll
+#else /* never reached: the CPU checks say no */
+#define aoc_run_days_avx512(words, days) abort()
+#define aoc_match_avx2(text, byte) (abort(), 0)
+#define aoc_popcount(bits) (abort(), 0)
+#endif
+
+#endif

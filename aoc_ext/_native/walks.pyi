@@ -1,0 +1,3 @@
+from .floor import Floor
+
+def follow_walks(floor: Floor, text: bytes) -> int: ...

@@ -1,0 +1,146 @@
+"""Day 24: read walks and flip the tile where each ends."""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from .blocks cimport flip_row
+from .floor cimport Floor, use_avx2
+from .guard cimport IDLE, begin_work, poll
+from .machine cimport avx2_void, match_avx2, popcount
+
+cdef enum:
+    BATCH = 256  # lines read before their tiles are flipped
+
+cdef enum:  # the kinds of byte
+    OTHER
+    NORTH
+    SOUTH
+    EAST
+    WEST
+    GAP
+    BREAK
+    KINDS = 8
+
+cdef uint8_t[256] KIND
+cdef int64_t[KINDS][KINDS] MOVE  # by the previous and the present kind: u + (v << 32), or STOP
+cdef int64_t STOP = 1LL << 62
+
+
+cdef void fill_tables():
+    cdef int previous, kind
+    for kind, letters in ((NORTH, b"nN"), (SOUTH, b"sS"), (EAST, b"eE"), (WEST, b"wW"), (GAP, b" \t,"), (BREAK, b"\r\n")):
+        for letter in letters:
+            KIND[letter] = kind
+    for previous in range(KINDS):
+        for kind in range(KINDS):
+            MOVE[previous][kind] = STOP
+        if previous != NORTH and previous != SOUTH:
+            MOVE[previous][NORTH], MOVE[previous][SOUTH] = -(1LL << 32), 1LL << 32
+            MOVE[previous][EAST], MOVE[previous][WEST], MOVE[previous][GAP] = 1, -1, 0
+    MOVE[NORTH][EAST], MOVE[NORTH][WEST], MOVE[SOUTH][EAST], MOVE[SOUTH][WEST] = 0, -1, 1, 0
+
+
+fill_tables()
+
+
+cdef struct Reader:
+    const uint8_t *text  # followed by a zero byte, as in every bytes object: it stops loops with no bounds check
+    Py_ssize_t size, at
+    size_t count
+    int64_t[BATCH] ends  # where the walks just read end, as u + (v << 32)
+
+
+cdef avx2_void read_plain_lines(Reader *reader) noexcept nogil:
+    """Read lines while they are plain: under 64 lower-case letters, all in whole steps. Leaves room for one more.
+
+    A bit mask for each letter checks the line and counts its steps, with no loop over its bytes.
+    """
+    cdef Py_ssize_t at = reader.at, length
+    cdef size_t count = reader.count
+    cdef const uint8_t *line
+    cdef uint64_t n, s, e, w, letters, within
+    while count < BATCH - 1 and at + 65 <= reader.size:
+        line = reader.text + at
+        n, s, e, w = match_avx2(line, b"n"), match_avx2(line, b"s"), match_avx2(line, b"e"), match_avx2(line, b"w")
+        letters = (n | s | e | w) & ~(1ULL << 63)
+        within = letters & ~(letters + 1)  # the letters before the first other byte
+        length = popcount(within)
+        n, s, e, w = n & within, s & within, e & within, w & within
+        if length == 0 or KIND[line[length]] != BREAK or (n | s) << 1 & ~(e | w):
+            break
+        reader.ends[count] = (
+            popcount(e & ~(n << 1)) - popcount(w & ~(s << 1)) + (popcount(s) - popcount(n)) * (1LL << 32)
+        )
+        count += 1
+        at += length + 1
+        if line[length] == b"\r" and line[length + 1] == b"\n":
+            at += 1
+    reader.at, reader.count = at, count
+
+
+cdef bint read_any_line(Reader *reader) noexcept nogil:
+    """Read the next line that has a step, if any. On a fault, return False with `at` on the offending byte.
+
+    What a letter adds depends only on it and the letter before, so no table look-up has to wait for another.
+    """
+    cdef const uint8_t *text = reader.text
+    cdef Py_ssize_t at = reader.at
+    cdef int64_t position = 0, move
+    cdef size_t previous = GAP, kind
+    while KIND[text[at]] >= GAP:
+        at += 1
+    reader.at = at
+    if at == reader.size:
+        return True
+    while True:
+        kind = KIND[text[at]]
+        move = MOVE[previous][kind]
+        if move == STOP:
+            break
+        position, previous, at = position + move, kind, at + 1
+    if previous == NORTH or previous == SOUTH:
+        reader.at = at - 1
+        return False
+    if kind != BREAK and at != reader.size:
+        reader.at = at
+        return False
+    while KIND[text[at]] == BREAK:
+        at += 1
+    reader.at, reader.ends[reader.count] = at, position
+    reader.count += 1
+    return True
+
+
+cdef Py_ssize_t follow(Floor floor, Reader *reader) except -2 nogil:
+    cdef bint vectors = use_avx2()
+    cdef int64_t u
+    cdef size_t i
+    while reader.at < reader.size:
+        reader.count = 0
+        while reader.count < BATCH and reader.at < reader.size:
+            if vectors:
+                read_plain_lines(reader)
+            if not read_any_line(reader):
+                return reader.at
+        for i in range(reader.count):
+            u = <int32_t>reader.ends[i]
+            flip_row(&floor.tiles, u, (reader.ends[i] - u) >> 32, 1, floor.require)
+        poll(&floor.guard)
+    return -1
+
+
+def follow_walks(Floor floor not None, bytes text not None):
+    """Flip a tile for each line of `text` that has a step; there must be fewer than 2**30 in a line.
+
+    Returns -1, or the offset of the first byte that is not part of a step, a gap or a line break.
+    """
+    cdef Reader reader
+    cdef Py_ssize_t fault
+    reader.text, reader.size, reader.at = text, len(text), 0
+    begin_work(&floor.guard)
+    try:
+        floor.changed()
+        with nogil:
+            fault = follow(floor, &reader)
+    finally:
+        floor.guard.state = IDLE
+    return fault
