@@ -26,6 +26,7 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            "autotestdict": False,
         },
     ),
     options={"build_ext": {"force": True}},  # changed flags alone would not trigger a rebuild

@@ -16,7 +16,7 @@ try:
     from .floor import Floor
     from .game import Game
     from .walks import follow_walks
-except ModuleNotFoundError as error:
-    raise ImportError("aoc_ext is not built for this Python: run `pip install .` in the checkout") from error
+except ModuleNotFoundError:
+    raise ImportError("aoc_ext is not built for this Python: run `pip install .` in the checkout") from None
 
 __all__ = ["Floor", "Game", "follow_walks"]

@@ -17,7 +17,7 @@ cdef enum:
     MARGIN = 8
     WIDTH = 64 - 2 * MARGIN
     LANES = 8
-    BAND = 12
+    BAND = 12  # vectors.h has the same number
     WORDS = LANES * BAND
     HEIGHT = WORDS - 2 * MARGIN
 
@@ -164,6 +164,16 @@ cdef inline int flip_row(Blocks *table, int64_t u, int64_t v, uint64_t tiles, ob
     tiles <<= shifted_u(u) % WIDTH + MARGIN
     table.blocks[slot.block].words[word_of(shifted_v(v) % HEIGHT)] ^= tiles
     table.blocks[slot.block].columns |= tiles
+    return 0
+
+
+cdef inline int flip_run(Blocks *table, int64_t u, int64_t v, uint64_t length, object require) except -1 nogil:
+    """Flip `length` tiles, from (u, v) eastwards."""
+    cdef uint64_t piece
+    while length:
+        piece = min(length, WIDTH - shifted_u(u) % WIDTH)
+        flip_row(table, u, v, (1ULL << piece) - 1, require)
+        u, length = u + <int64_t>piece, length - piece
     return 0
 
 

@@ -4,15 +4,16 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport getenv
 from libc.string cimport memcpy, strcmp
 
+from .bits cimport bit_count, highest_bit, lowest_bit
 from .blocks cimport (
     HEIGHT, MARGIN, WIDTH, WORDS, Block, Blocks, Slot, block_at, claim, find, first_u, first_v, flip_row, is_black,
-    keep, key_beside, release, reset, shifted_u, word_of,
+    keep, key_beside, release, reset, word_of,
 )
-from .guard cimport IDLE, WORKING, begin_work, check_idle, check_readable, poll, report
+from .guard cimport IDLE, begin_work, check_readable, poll, report
 from .machine cimport avx2_void, avx512_void, has_avx2, has_avx512
 from .rule cimport evolve
 
-cdef uint64_t[WORDS] INSIDE
+cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
 for _row in range(HEIGHT):
     INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
 
@@ -49,27 +50,6 @@ def use_backend(name):
     global chosen
     previous, chosen = BACKENDS[chosen], BACKENDS.index(name)
     return previous
-
-
-cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
-    """Sums of pairs, nibbles and bytes. Unlike the instruction, this runs on every CPU, and vectorises."""
-    bits -= bits >> 1 & 0x5555555555555555ULL
-    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
-    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
-    bits += bits >> 8
-    bits += bits >> 16
-    return (bits + (bits >> 32)) & 127
-
-
-cdef inline int64_t lowest_bit(uint64_t bits) noexcept nogil:
-    return bit_count(~bits & (bits - 1))
-
-
-cdef inline int64_t highest_bit(uint64_t bits) noexcept nogil:
-    cdef int i
-    for i in range(6):
-        bits |= bits >> (1 << i)
-    return bit_count(bits) - 1
 
 
 cdef inline void look_around(const Block **nine, const Blocks *tiles, uint64_t key) noexcept nogil:
@@ -163,23 +143,14 @@ cdef class Floor:
         """An iterator over (x, y) for each black tile, or over (v, u, bits) for each piece of a row that has any."""
         return Cursor(self, by_row)
 
-    def flip_run(self, int64_t u, int64_t v, uint64_t length):
-        """Flip `length` tiles, from (u, v) eastwards."""
+    def flip(self, int64_t u, int64_t v):
         cdef int64_t black = self.black
-        cdef uint64_t piece
-        check_idle(&self.guard)
-        self.guard.state = WORKING
+        begin_work(&self.guard)
         try:
-            if length == 1 and black >= 0:  # keep the count, so that flipping and counting in turn stays cheap
-                black += -1 if is_black(&self.tiles, u, v) else 1
-            else:
-                black = -1
+            flip_row(&self.tiles, u, v, 1, self.require)
             self.changed()
-            while length:
-                piece = min(length, WIDTH - shifted_u(u) % WIDTH)
-                flip_row(&self.tiles, u, v, (1ULL << piece) - 1, self.require)
-                u, length = u + <int64_t>piece, length - piece
-            self.black = black
+            if black >= 0:  # keep the count, so that flipping and counting in turn stays cheap
+                self.black = black + (1 if is_black(&self.tiles, u, v) else -1)
         finally:
             self.guard.state = IDLE
 

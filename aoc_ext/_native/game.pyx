@@ -6,7 +6,7 @@ chains ahead, as far as its instruction window reaches. `sprint` is written to h
 possible, and no hard-to-predict branch on a value that is still on its way from memory.
 """
 
-from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython cimport array as arrays
 from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -20,6 +20,8 @@ cdef enum:
     LAP = 8192  # the most turns played between two looks at the clock
     OVERRUN = 2  # how far past its `stop` a sprint can speak
     LOOKAHEAD = 16  # hash slots prefetched ahead of the one being written
+
+cdef arrays.array NO_NUMBERS = arrays.array("I")
 
 cdef struct Position:
     uint64_t turn  # how many numbers have been spoken
@@ -173,14 +175,13 @@ cdef class Game:
             self.reserve(self.position.turn + 1)
         return self.play_turn()
 
-    def fill(self, numbers):
-        """Play a turn for each uint32 in the buffer `numbers`, and store what is spoken there."""
-        cdef Py_buffer view
-        PyObject_GetBuffer(numbers, &view, PyBUF_SIMPLE | PyBUF_WRITABLE)
-        try:
-            self.run(self.position.turn + view.len // sizeof(uint32_t), <uint32_t *>view.buf, None)
-        finally:
-            PyBuffer_Release(&view)
+    def take(self, uint64_t count):
+        """Play `count` turns and return their numbers as an array("I")."""
+        self.reserve(self.position.turn + count)
+        check_memory(self.require, count * sizeof(uint32_t))
+        cdef arrays.array numbers = arrays.clone(NO_NUMBERS, count, False)  # clearing it would hold up Ctrl-C
+        self.run(self.position.turn + count, <uint32_t *>numbers.data.as_voidptr, None)
+        return numbers
 
     def advance_to(self, uint64_t target, progress):
         """Play on to turn `target` and return its number."""
@@ -243,7 +244,10 @@ cdef class Game:
 
         memset(&new, 0, sizeof(new))
         # Growing by at least half keeps the cost of a turn constant when they are played one at a time.
-        new.turns = old.turns if turns <= old.turns else min(max(turns, old.turns * 3 // 2, 64ULL), <uint64_t>UINT32_MAX)
+        new.turns = old.turns
+        if turns > old.turns:
+            new.turns = min(max(turns, old.turns * 3 // 2), <uint64_t>UINT32_MAX)
+        new.turns = max(new.turns, 64ULL)
         new.array_size = max(new.turns // 8, min(new.turns, self.min_array))
         while new.turns >> bits:
             bits += 1

@@ -1,9 +1,8 @@
 # Day 24's rule, applied to one block for up to MARGIN days at once.
 #
-# News travels one tile a day, so a block plus a margin of its neighbours' tiles can be run on its own, in the level 1
-# cache, while the wrong values creeping in from the rim stay in the margin. No bit is carried between words, and the
-# hash is visited once every MARGIN days. Each row is one word and the rows are consecutive, so the compiler turns the
-# loops into vector code, which runs down the rows.
+# News travels one tile a day, so a block with its neighbours' tiles in its margin can be run on its own, while the
+# wrong values that creep in from the rim stay in the margin. No bit is carried between words, the block stays in the
+# level 1 cache, and the hash is visited once in MARGIN days. The compiler turns the loops over words into vector code.
 
 from libc.stdint cimport uint64_t
 
@@ -18,7 +17,8 @@ cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noex
         uint64_t d = below, e = below >> 1, f = row >> 1
         uint64_t one1 = a ^ b ^ c, two1 = (a & b) | ((a ^ b) & c)
         uint64_t one2 = d ^ e ^ f, two2 = (d & e) | ((d ^ e) & f)
-        # A black tile counts itself, to make one neighbour up to two. So does a two, to spoil a count of three.
+        # The ones make a third two together, or with `extra`: a black tile needs only one neighbour, and a one beside
+        # a two must spoil the count.
         uint64_t extra = two1 | two2 | row
         uint64_t two3 = (one1 & one2) | ((one1 | one2) & extra)
     return ((two1 | two2) ^ two3) & ~(two1 & two2)  # exactly one two
@@ -40,8 +40,10 @@ cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
         out[i] = next_row(words[i - LANES], words[i], words[i + LANES])
 
 
-cdef inline void evolve(Block *out, const Block **nine, Py_ssize_t days, const uint64_t *inside, bint avx512) noexcept nogil:
-    """Write the tiles that the middle one of 3 x 3 blocks has after 1 to MARGIN days."""
+cdef inline void evolve(
+    Block *out, const Block **nine, Py_ssize_t days, const uint64_t *inside, bint avx512
+) noexcept nogil:
+    """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days. `inside` masks off the margin."""
     cdef uint64_t[2 * WORDS + 5 * LANES] space
     cdef uint64_t *today = space + (-<size_t>space % 64) // 8 + LANES  # aligned to a cache line
     cdef uint64_t *tomorrow = today + WORDS + 2 * LANES
@@ -58,7 +60,7 @@ cdef inline void evolve(Block *out, const Block **nine, Py_ssize_t days, const u
     if avx512:
         run_days_avx512(today, days)
     else:
-        for i in range(days):
+        for _ in range(days):
             run_day(tomorrow, today)
             today, tomorrow = tomorrow, today
     for i in range(WORDS):

@@ -7,8 +7,8 @@
 #ifdef AOC_X86_64
 #include <immintrin.h>
 
-/* rule.pxd's `run_days` for AVX-512. A whole block stays in registers from the first day to the last, and each step of
- * `next_row` is one instruction: any function of three bits, named by its truth table. */
+/* rule.pxd's `run_day`, repeated, for AVX-512. A whole block stays in registers from the first day to the last, and
+ * each step of `next_row` is one instruction: any function of three bits, named by its truth table. */
 enum { AOC_BAND = 12, AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
 
 __attribute__((target("avx512f"))) static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t days) {

@@ -27,7 +27,7 @@ cdef int64_t STOP = 1LL << 62
 
 cdef void fill_tables():
     cdef int previous, kind
-    for kind, letters in ((NORTH, b"nN"), (SOUTH, b"sS"), (EAST, b"eE"), (WEST, b"wW"), (GAP, b" \t,"), (BREAK, b"\r\n")):
+    for kind, letters in enumerate([b"nN", b"sS", b"eE", b"wW", b" \t,", b"\r\n"], NORTH):
         for letter in letters:
             KIND[letter] = kind
     for previous in range(KINDS):

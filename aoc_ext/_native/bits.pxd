@@ -1,0 +1,24 @@
+# Counting and finding bits with arithmetic that every CPU has.
+
+from libc.stdint cimport int64_t, uint64_t
+
+
+cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
+    """Sums of pairs, nibbles and bytes. Unlike the instruction for it, this vectorises."""
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
+    bits += bits >> 8
+    bits += bits >> 16
+    return (bits + (bits >> 32)) & 127
+
+
+cdef inline int64_t lowest_bit(uint64_t bits) noexcept nogil:
+    return bit_count(~bits & (bits - 1))
+
+
+cdef inline int64_t highest_bit(uint64_t bits) noexcept nogil:
+    cdef int i
+    for i in range(6):
+        bits |= bits >> (1 << i)
+    return bit_count(bits) - 1

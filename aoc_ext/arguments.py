@@ -1,0 +1,75 @@
+"""The full argument parser, with its help. Bad usage exits with status 2."""
+
+import argparse
+import re
+from collections.abc import Sequence
+
+from . import __version__
+from .options import PROGRAM, Options
+
+_EXAMPLES = """\
+examples:
+  aoc-ext 15 input.txt                       both answers
+  echo 0,3,6 | aoc-ext 15 --turns 1e8        the number spoken on one turn
+  aoc-ext 15 input.txt --list --turns 10     the first ten turns
+  aoc-ext 24 movements.txt --days 1000       the black tiles on one day
+  aoc-ext 24 movements.txt -o floor.gif      both answers, and an animation
+
+exit status: 0 done, 1 bad input or a failed run, 2 bad usage, 130 interrupted
+"""
+
+
+def parse_into(options: Options, argv: Sequence[str], stdin_is_terminal: bool) -> None:
+    parser = _parser()
+    parser.parse_intermixed_args(argv, options)
+    if options.day == 15 and options.days is not None:
+        parser.error("--days is for day 24; day 15 takes --turns")
+    if options.day == 24 and options.turns is not None:
+        parser.error("--turns is for day 15; day 24 takes --days")
+    if options.turns == 0:
+        parser.error("argument --turns: turns count from 1")
+    if options.output is not None:
+        from .export import suffix_of
+
+        try:
+            suffix_of(options.output, options.day)
+        except ValueError as error:
+            parser.error(str(error))
+    if options.from_stdin and stdin_is_terminal and "-" not in argv:
+        parser.error("give a FILE, or pipe the input in")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=PROGRAM,
+        description="Solve Advent of Code 2020 day 15 (the memory game) or day 24 (the hexagonal floor).",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("day", metavar="DAY", type=int, choices=(15, 24), help="15 or 24")
+    parser.add_argument("file", metavar="FILE", nargs="?", default="-", help="the input; - or nothing reads a pipe")
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument("--part", type=int, choices=(1, 2), help="print this answer alone")
+    target.add_argument("--turns", metavar="N", type=_count, help="day 15: print the number spoken on turn N")
+    target.add_argument("--days", metavar="N", type=_count, help="day 24: print the count of black tiles on day N")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print one JSON object")
+    form.add_argument("--list", action="store_true", help="print an 'n value' line for every turn or day")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="also write a .png or .svg picture; for day 24, or a .gif or Golly .rle"
+    )
+    parser.add_argument("--quiet", action="store_true", help="show no progress bar")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    return parser
+
+
+def _count(text: str) -> int:
+    """A whole number written as 30000000, 30_000_000, 30,000,000 or 3e7."""
+    match = re.fullmatch(r"(\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)(?:\.(\d+))?(?:[eE]\+?(\d+))?", text, re.ASCII)
+    if match and len(text) < 1000:
+        fraction = (match[2] or "").rstrip("0")
+        zeros = int(match[3] or 0) - len(fraction)
+        if zeros >= 0:  # so many zeros are past every limit, and more would only take time
+            return int(re.sub("[_,]", "", match[1]) + fraction + "0" * min(zeros, 20))
+    raise argparse.ArgumentTypeError(f"expected a whole number such as 2020, 30,000,000 or 3e7, not {text[:20]!a}")

@@ -1,0 +1,178 @@
+"""Day 24: the hexagonal floor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Set
+from operator import index
+from os import PathLike
+
+from ._native import Floor, follow_walks
+from .checks import MAX_COORDINATE, MAX_DAY, input_bytes, integer
+from .system_memory import require
+
+Tile = tuple[int, int]
+
+_DIRECTIONS = {"e": (2, 0), "se": (1, 1), "sw": (-1, 1), "w": (-2, 0), "nw": (-1, -1), "ne": (1, -1)}
+_REACH = MAX_COORDINATE + 2 * MAX_DAY  # no tile can grow farther than this
+
+
+class HexFloor(Set[Tile]):
+    """The set of black tiles, in doubled coordinates (x, y): x + y is even, east is (2, 0) and south-east (1, 1)."""
+
+    def __init__(self, tiles: Iterable[Tile] = ()) -> None:
+        if isinstance(tiles, str | bytes | bytearray):
+            raise TypeError("tiles must be (x, y) pairs; HexFloor.parse reads text")
+        floor = Floor(require)
+        for tile in tiles:
+            u, v = _skewed(*_checked(tile, MAX_COORDINATE))
+            if not floor.is_black(u, v):
+                floor.flip(u, v)
+        self._floor = floor
+
+    @classmethod
+    def parse(cls, data: str | bytes) -> HexFloor:
+        """The floor for a puzzle input, one walk a line, or the floor saved in Golly's RLE format."""
+        data = input_bytes(data)
+        floor = Floor(require)
+        if follow_walks(floor, data) >= 0 or not (floor.count() or data.strip(b" \t,\r\n")):
+            floor = _read_carefully(data)
+        return cls._around(floor)
+
+    @classmethod
+    def _around(cls, floor: Floor) -> HexFloor:
+        self = cls.__new__(cls)
+        self._floor = floor
+        return self
+
+    @classmethod
+    def _from_iterable(cls, tiles: Iterable[object]) -> set[object]:  # type: ignore[override]
+        """`floor & other` and the like give a plain set, since the result has no day."""
+        return set(tiles)
+
+    def __len__(self) -> int:
+        return self._floor.count()
+
+    def __iter__(self) -> Iterator[Tile]:
+        return self._floor.cursor(False)
+
+    def __contains__(self, tile: object) -> bool:
+        try:
+            x, y = _checked(tile, _REACH)
+        except (TypeError, ValueError):
+            return False
+        return self._floor.is_black(*_skewed(x, y))
+
+    @property
+    def day(self) -> int:
+        """How many days have passed."""
+        return self._floor.day
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int] | None:
+        """(min_x, min_y, max_x, max_y) of the black tiles, or None when there are none."""
+        return self._floor.bounds()
+
+    def black_neighbours(self, tile: Tile) -> int:
+        """How many of the six tiles around `tile` are black."""
+        x, y = _checked(tile, MAX_COORDINATE + 2 * self.day)
+        return sum((x + dx, y + dy) in self for dx, dy in _DIRECTIONS.values())
+
+    def flip(self, tile: Tile) -> None:
+        """Turn a white tile black, or a black one white."""
+        self._floor.flip(*_skewed(*_checked(tile, MAX_COORDINATE)))
+
+    def step(self) -> int:
+        """Run one day and return the number of black tiles."""
+        integer(self._floor.day + 1, "day", 0, MAX_DAY)
+        return self._floor.step()
+
+    def advance_to(self, n: int, *, progress: Callable[[int, int], object] | None = None) -> int:
+        """Run on to day `n` and return the number of black tiles. Calls `progress(day, n)` a few times a second."""
+        return self._floor.advance_to(integer(n, "day", 0, MAX_DAY), progress)
+
+    def copy(self) -> HexFloor:
+        """An independent floor with the same tiles and day."""
+        return self._around(self._floor.copy())
+
+    def to_rle(self) -> str:
+        """The floor in Golly's extended RLE format, which `parse` reads back."""
+        from . import rle
+
+        return rle.write(self._floor.copy())  # a copy cannot move on to another day halfway through
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the floor as it is today to a .png, .svg or .rle file."""
+        from .export import save_floor
+
+        save_floor(self, path)
+
+    def animate(
+        self, path: str | PathLike[str], days: int = 100, *, progress: Callable[[int, int], object] | None = None
+    ) -> None:
+        """Write a .gif that runs from today to day `days`. This floor stays at its day."""
+        from .export import animate_floor
+
+        animate_floor(self, path, integer(days, "day", self.day, MAX_DAY), progress)
+
+    def _repr_svg_(self) -> str | None:
+        from .pictures import floor_svg
+
+        return floor_svg.draw(self) if len(self) <= floor_svg.NOTEBOOK_TILES else None
+
+    def _repr_png_(self) -> bytes | None:
+        try:
+            from .pictures import floor_raster
+        except ImportError:  # the pictures extra is not installed
+            return None
+        return floor_raster.png(self)
+
+    def __copy__(self) -> HexFloor:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> HexFloor:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[type[HexFloor], tuple[()], str]:
+        return type(self), (), self.to_rle()
+
+    def __setstate__(self, state: str) -> None:
+        self._floor = _read_carefully(state.encode())
+
+    def __repr__(self) -> str:
+        return f"<HexFloor with {len(self):,} black tiles on day {self.day:,}>"
+
+
+def _checked(tile: object, limit: int) -> Tile:
+    """`tile` as two plain ints, if it names a tile within `limit`."""
+    try:
+        x, y = map(index, tile)  # type: ignore[call-overload]
+    except (TypeError, ValueError):
+        raise TypeError("a tile must be a pair of integers (x, y)") from None
+    if abs(x) > limit or abs(y) > limit:
+        raise ValueError(f"a coordinate is past the limit of {MAX_COORDINATE:,}")
+    if (x + y) % 2:
+        raise ValueError(f"({x}, {y}) is not a tile: x + y must be even")
+    return x, y
+
+
+def _skewed(x: int, y: int) -> tuple[int, int]:
+    """The kernel's coordinates."""
+    return (x + y) // 2, y
+
+
+def _read_carefully(data: bytes) -> Floor:
+    """The floor for input that is more than bare walks, or an InputError."""
+    from . import inputs, rle
+
+    text = inputs.decode(data)
+    if (header := rle.header_offset(text)) is not None:
+        return rle.read(text, header)
+    text = inputs.without_notes(text)
+    floor = Floor(require)
+    at = follow_walks(floor, text.encode("ascii", "replace"))  # one byte a character, so offsets carry over
+    if at < 0:
+        return floor
+    expected = "a step: " + ", ".join(_DIRECTIONS)
+    if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", " ", ",", "\n"):
+        raise inputs.fault(text, at, f"{{}} is half a step: expected {expected}")
+    raise inputs.stray_text(text, at, 24, expected)

@@ -1,0 +1,105 @@
+"""Day 15: the memory game."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from os import PathLike
+
+from ._native import Game
+from .checks import MAX_NUMBER, MAX_TURN, input_bytes, integer
+from .system_memory import require
+
+_CHUNK = 1 << 16
+
+
+class MemoryGame(Iterator[int]):
+    """The numbers spoken in a game that opens with the numbers in `start`."""
+
+    def __init__(self, start: Iterable[int]) -> None:
+        if isinstance(start, str | bytes | bytearray):
+            raise TypeError("start must be the numbers themselves; MemoryGame.parse reads text")
+        if not (isinstance(start, array) and start.typecode == "I"):
+            start = array("I", (integer(number, "a starting number", 0, MAX_NUMBER) for number in start))
+        if not start:
+            raise ValueError("a game needs at least one starting number")
+        self._start = start.tobytes()
+        self._game = Game(self._start, require)
+
+    @classmethod
+    def parse(cls, data: str | bytes) -> MemoryGame:
+        """The game for a puzzle input such as "0,3,6"."""
+        data = input_bytes(data)
+        if numbers := _plain_list(data):
+            return cls(numbers)
+        from .number_list import read_numbers
+
+        return cls(read_numbers(data))
+
+    @property
+    def turn(self) -> int:
+        """How many numbers have been spoken."""
+        return self._game.turn
+
+    def __next__(self) -> int:
+        return self._game.next()
+
+    def take(self, count: int) -> array[int]:
+        """Play `count` turns and return their numbers."""
+        return self._game.take(integer(count, "count", 0, MAX_TURN))
+
+    def advance_to(self, n: int, *, progress: Callable[[int, int], object] | None = None) -> int:
+        """Play on to turn `n` and return its number. Calls `progress(turn, n)` a few times a second."""
+        return self._game.advance_to(integer(n, "turn", 1, MAX_TURN), progress)
+
+    def plot(
+        self, path: str | PathLike[str], turns: int = 2020, *, progress: Callable[[int, int], object] | None = None
+    ) -> None:
+        """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
+        from .export import plot_game
+
+        plot_game(self, path, integer(turns, "turn", 1, MAX_TURN), progress)
+
+    def _starting_numbers(self) -> array[int]:
+        return array("I", self._start)
+
+    def _opening(self) -> str:
+        """The starting numbers, cut short for a label."""
+        start = self._starting_numbers()
+        return ",".join(map(str, start[:10])) + (",..." if len(start) > 10 else "")
+
+    def _replay(self, turns: int) -> Iterator[array[int]]:
+        """Turns 1 to `turns` of a fresh game, a chunk at a time."""
+        game = MemoryGame(self._starting_numbers())
+        game._game.reserve(turns)
+        while game.turn < turns:
+            yield game.take(min(turns - game.turn, _CHUNK))
+
+    def __reduce__(self) -> tuple[type[MemoryGame], tuple[list[int]], tuple[int]]:
+        # Replaying is nearly as quick as reading the tables back would be, and leaves their layout free to change.
+        return type(self), (self._starting_numbers().tolist(),), (self.turn,)
+
+    def __setstate__(self, state: tuple[int]) -> None:
+        self._game.advance_to(state[0], None)
+
+    def __repr__(self) -> str:
+        return f"<MemoryGame {self._opening()} at turn {self.turn:,}>"
+
+
+def _plain_list(data: bytes) -> array[int] | None:
+    """The numbers, if `data` is exactly how the puzzle writes them: digits and commas on one line."""
+    data = data.rstrip(b"\r\n")
+    numbers = array("I")
+    start = 0
+    while start <= len(data):  # in chunks, so that a long list never exists as Python objects
+        end = data.find(b",", start + _CHUNK)
+        chunk = data[start:end] if end >= 0 else data[start:]
+        try:
+            values = array("I", map(int, chunk.split(b",")))
+        except (ValueError, OverflowError):
+            return None
+        if ",".join(map(str, values)).encode() != chunk:  # int() also takes signs, spaces and underscores
+            return None
+        numbers += values
+        start += len(chunk) + 1
+    return numbers

@@ -1,0 +1,99 @@
+"""Day 15's input in any form but the plainest: one list of numbers, separated the same way throughout."""
+
+import re
+from array import array
+
+from .checks import MAX_NUMBER, InputError
+from .inputs import SENTENCE, decode, fault, stray_text, without_notes
+
+_CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
+_WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
+_TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
+_EXPECTED = "whole numbers, such as 0,3,6"
+
+
+def read_numbers(data: bytes) -> "array[int]":
+    """The starting numbers in `data`, or an InputError."""
+    text = without_notes(decode(data)).rstrip(" \n")
+    if sentence := re.match(SENTENCE, text):
+        text = re.sub(r".", " ", sentence.group()) + text[sentence.end() :]
+    if text.endswith(".") and not text.endswith((" .", "\n.", ",.")):  # the full stop of that sentence
+        text = text[:-1]
+    return _Reader(text).read()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.numbers = array("I")
+        self.previous = ""  # the latest number, as written
+        self.gap_start = 0  # where it ends
+        self.separator: str | None = None  # what stands between the first two numbers
+        self.opened: list[tuple[int, int]] = []  # each open bracket or quote: its offset, and the numbers before it
+        self.closed = False  # a bracket or quote has closed around the whole list
+
+    def read(self) -> "array[int]":
+        for token in re.finditer(_TOKEN, self.text):
+            if token.lastgroup == "wrapper":
+                self.wrapper(token.group(), token.start())
+            else:
+                number = self.value(token.group(), token.start())
+                self.check_gap(token.group(), token.start())
+                self.numbers.append(number)
+                self.previous, self.gap_start = token.group(), token.end()
+        if self.opened:
+            raise fault(self.text, self.opened[-1][0], "the bracket or quote at {} is never closed")
+        if not self.numbers:
+            raise InputError(f"the input is empty: expected {_EXPECTED}")
+        return self.numbers
+
+    def wrapper(self, character: str, at: int) -> None:
+        """Open or close a bracket or quote. A pair goes round one number or round them all."""
+        opener, before = self.opened[-1] if self.opened else (None, 0)
+        inside = len(self.numbers) - before
+        if opener is not None and character == _CLOSERS[self.text[opener]] and inside:
+            if inside > 1 and before:
+                raise fault(self.text, opener, "{} encloses part of the list: expected one number or all of them")
+            self.closed |= inside > 1
+            self.opened.pop()
+        elif character in _CLOSERS and len(self.opened) < 8:
+            self.opened.append((at, len(self.numbers)))
+        elif opener is not None and not inside:
+            raise fault(self.text, at, "a number is missing before {}")
+        else:
+            raise fault(self.text, at, "{} has no matching bracket or quote")
+
+    def value(self, word: str, at: int) -> int:
+        if word.isascii() and word.isdigit():
+            digits = word.lstrip("0") or "0"
+            if len(digits) > 10 or int(digits) > MAX_NUMBER:
+                raise fault(self.text, at, f"{{}} is past the limit of {MAX_NUMBER:,} for a starting number")
+            return int(digits)
+        if re.match(r"[-\u2212\u2013]\.?\d", word):
+            raise fault(self.text, at, "{} is negative: expected a whole number from 0 up")
+        if re.fullmatch(r"\d*[./]\d+", word):
+            raise fault(self.text, at, "{} is fractional: expected a whole number")
+        if word.isnumeric():
+            raise fault(self.text, at, "{} is not ASCII: expected the digits 0 to 9")
+        raise stray_text(self.text, at, 15, _EXPECTED)
+
+    def check_gap(self, word: str, at: int) -> None:
+        """Check what stands before the number `word`. A change of separator means a second list, or a typo."""
+        gap = self.text[self.gap_start : at]
+        marks = re.sub(r"[^,;]", "", gap)
+        if not self.numbers:
+            if marks:
+                raise fault(self.text, gap.index(marks[0]), "a number is missing before {}")
+            return
+        separator = marks or ("\n" if "\n" in gap else " " if " " in gap else "")
+        if self.separator is None:
+            self.separator = separator
+        if len(marks) > 1 and not ("\n" in gap and separator == self.separator):  # a column may have empty cells
+            second = gap.index(marks[1], gap.index(marks[0]) + 1)
+            raise fault(self.text, self.gap_start + second, "a number is missing before {}")
+        if self.closed or (separator != self.separator and "\n" in (separator, self.separator)):
+            raise fault(self.text, at, "extra text {} after a complete list: expected one line, or one number a line")
+        if separator != self.separator or not separator:
+            raise fault(self.text, at, "mixed or missing separators before {}: expected the same one throughout")
+        if gap in (",", " ") and len(word) == 3 and word[0] == "0" != self.previous[0] and len(self.previous) <= 3:
+            raise fault(self.text, at, "{} looks like a group of thousands: expected numbers without grouping")

@@ -1,0 +1,46 @@
+"""Where tiles go in a picture of the floor: pointy-top hexagons, with east to the right and north up."""
+
+import math
+from collections.abc import Iterable
+
+from ..hex_floor import HexFloor
+
+INK, PAPER, GROUT = "#1b1b1b", "#ffffff", "#d8d8d8"
+CAPTION_HEIGHT, FONT_SIZE = 40, 18
+GROUT_FROM = 6  # narrower tiles than this, in pixels, are drawn without outlines
+ROW_PITCH = math.sqrt(3) / 2  # in tile widths
+
+_WIDEST_TILE = 40
+_SMALLEST_SIZE = (400, 200)  # room for the caption
+
+
+class Frame:
+    """A view of at most `size` pixels each way that holds all the `bounds`. The caption goes below it."""
+
+    def __init__(self, bounds: Iterable[tuple[int, int, int, int] | None], size: int) -> None:
+        lefts, tops, rights, bottoms = zip(*([box for box in bounds if box] or [(0, 0, 0, 0)]), strict=True)
+        self.centre = (min(lefts) + max(rights)) / 2, (min(tops) + max(bottoms)) / 2
+        # In tile widths: the tiles' centres, a border that clears the outermost tiles, and a little air.
+        across, down = (max(rights) - min(lefts)) / 2, (max(bottoms) - min(tops)) * ROW_PITCH
+        border = 3 + max(across, down) / 25
+        self.tile_width = min(_WIDEST_TILE, size / (max(across, down) + border))
+        self.width = max(_SMALLEST_SIZE[0], round((across + border) * self.tile_width))
+        self.height = max(_SMALLEST_SIZE[1], round((down + border) * self.tile_width))
+
+    def pixel(self, x: float, y: float) -> tuple[float, float]:
+        """Where a point in doubled coordinates lies."""
+        return (
+            self.width / 2 + (x - self.centre[0]) * self.tile_width / 2,
+            self.height / 2 + (y - self.centre[1]) * self.tile_width * ROW_PITCH,
+        )
+
+    def point(self, left: float, top: float) -> tuple[float, float]:
+        """The inverse of `pixel`."""
+        return (
+            self.centre[0] + (left - self.width / 2) / (self.tile_width / 2),
+            self.centre[1] + (top - self.height / 2) / (self.tile_width * ROW_PITCH),
+        )
+
+
+def caption(floor: HexFloor) -> str:
+    return f"Day {floor.day:,}: {len(floor):,} black tile{'' if len(floor) == 1 else 's'}"
