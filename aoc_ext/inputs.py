@@ -24,16 +24,15 @@ _HEADING = (
 )
 _LABEL = r" *(?=[^\W\d_])(?![nsew, ]*: *$).*: *"
 _PREAMBLE_LINE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL})$"
-SENTENCE = r"(?i)\s*your puzzle input (?:is|was):?"
-RLE_HEADER = r" *x *="
+SENTENCE = r"\s*your puzzle input (?:is|was):?"
 
 _DOWNLOAD = (
     r"(?i)\s*(?:puzzle inputs differ by user|please don.t repeatedly request|<!doctype|<html"
     r"|[45]\d\d:? (?:not found|bad |forbidden|unauthorized|internal server|service unavailable|too many|gateway))"
 )
 _LOOKS_LIKE = {
-    15: rf"(?:{SENTENCE.removeprefix('(?i)')})?[\s\[(\"']*[0-9][0-9\s,;.\[\]()\"']*\Z",
-    24: rf"\s*(?:{RLE_HEADER}|[ns]?[ew][nsew\s,]*\Z)",
+    15: rf"(?:{SENTENCE})?[\s\[(\"']*[0-9][0-9\s,;.\[\]()\"']*\Z",
+    24: r"\s*(?:x *=|[ns]?[ew][nsew\s,]*\Z)",
 }
 
 

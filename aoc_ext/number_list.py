@@ -15,7 +15,7 @@ _EXPECTED = "whole numbers, such as 0,3,6"
 def read_numbers(data: bytes) -> "array[int]":
     """The starting numbers in `data`, or an InputError."""
     text = without_notes(decode(data)).rstrip(" \n")
-    if sentence := re.match(SENTENCE, text):
+    if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         text = re.sub(r".", " ", sentence.group()) + text[sentence.end() :]
     if text.endswith(".") and not text.endswith((" .", "\n.", ",.")):  # the full stop of that sentence
         text = text[:-1]

@@ -39,13 +39,15 @@ class ProgressBar:
         if self.bar is not None and self.work(done) < self.bar.n:  # a second pass has begun
             self.bar.close()
             self.bar = None
+        label = f"day {done:,}" if self.floor else ""
         if self.bar is None:
             from tqdm import tqdm
 
             unit = " tiles" if self.floor else " turns"
-            self.bar = tqdm(total=self.work(total), initial=self.work(done), unit=unit, unit_scale=True, leave=False)
-        if self.floor:
-            self.bar.set_description(f"day {done:,}", refresh=False)
+            self.bar = tqdm(
+                desc=label, total=self.work(total), initial=self.work(done), unit=unit, unit_scale=True, leave=False
+            )
+        self.bar.set_description(label, refresh=False)
         self.bar.update(self.work(done) - self.bar.n)
 
     def work(self, done: int) -> int:

@@ -5,7 +5,7 @@ import re
 from ._native import Floor
 from ._native.runs import read_runs, write_runs
 from .checks import MAX_COORDINATE, MAX_DAY
-from .inputs import RLE_HEADER, fault
+from .inputs import fault
 from .system_memory import require
 
 RULE = "B2/S12H"
@@ -17,7 +17,7 @@ _RULE_SPELLINGS = r"(?i)(?:B2/?S(?:12|21)|S?(?:12|21)/B?2)H"
 def header_offset(text: str) -> int | None:
     """Where the `x = ...` line starts, if `text` is RLE."""
     first = re.search(r"(?m)^ *[^ #\n]", text)
-    return first.start() if first and re.compile(RLE_HEADER).match(text, first.start()) else None
+    return first.start() if first and re.compile(r" *x *=").match(text, first.start()) else None
 
 
 def read(text: str, start: int) -> Floor:

@@ -133,7 +133,7 @@ cdef class Game:
     """A game in progress.
 
     `start` holds the starting numbers as packed uint32 values, and `require(size)` may refuse an allocation.
-    The array covers at least `min_array` numbers, which trades memory for speed; tests shrink it to reach the hash.
+    Tests shrink the other two arguments, so that a short game reaches the hash and fills it.
     """
 
     cdef History history
@@ -142,15 +142,17 @@ cdef class Game:
     cdef bytes start
     cdef const uint32_t *start_numbers
     cdef uint64_t start_count, min_array
+    cdef double hash_share
     cdef uint32_t latest
     cdef object require
 
-    def __cinit__(self, bytes start not None, require, uint64_t min_array=1 << 23):
+    def __cinit__(self, bytes start not None, require, uint64_t min_array=1 << 23, double hash_share=1.8):
         self.start = start
         self.start_numbers = <const uint32_t *><const char *>start
         self.start_count = len(start) // sizeof(uint32_t)
         self.require = require
         self.min_array = max(min_array, 1ULL)
+        self.hash_share = hash_share
 
     def __dealloc__(self):
         release(&self.history)
@@ -248,13 +250,15 @@ cdef class Game:
         if turns > old.turns:
             new.turns = min(max(turns, old.turns * 3 // 2), <uint64_t>UINT32_MAX)
         new.turns = max(new.turns, 64ULL)
+        # Past an eighth of the turns, numbers take less memory in the hash. A little more array buys speed.
         new.array_size = max(new.turns // 8, min(new.turns, self.min_array))
         while new.turns >> bits:
             bits += 1
         # At most about 1.4 / log2(turns) of the numbers past the array get spoken, so this ends four fifths full.
         # It is only an estimate: a hash that fills up is doubled.
-        new.hash_size = (new.turns - new.array_size) * 9 // (5 * bits) + 2 * min(self.start_count, new.turns)
-        new.hash_size = max(new.hash_size + min(new.turns, <uint64_t>2 * LAP), old.hash_size)
+        new.hash_size = <uint64_t>((new.turns - new.array_size) * self.hash_share / bits)
+        new.hash_size += 2 * min(self.start_count, new.turns) + min(new.array_size, <uint64_t>2 * LAP)
+        new.hash_size = max(new.hash_size, old.hash_size)
         if hash_room(old) == 0:
             new.hash_size = min(max(new.hash_size, 2 * old.hash_size), <uint64_t>UINT32_MAX)
 

@@ -1,0 +1,84 @@
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import run
+
+from aoc_ext import MemoryGame
+
+START = [0, 3, 6]
+KNOWN = {2020: 436, 300_000: 5, 3_000_000: 3240, 30_000_000: 175594, 300_000_000: 1176}
+
+
+def with_dict(turns):
+    last, number = {number: turn for turn, number in enumerate(START[:-1], 1)}, START[-1]
+    for turn in range(len(START), turns):
+        last[number], number = turn, turn - last.get(number, turn)
+    return number
+
+
+def over_table(last, turns):
+    last[0], last[3], number = 1, 2, 6
+    for turn in range(3, turns):
+        previous, last[number] = last[number], turn
+        number = turn - previous if previous else 0
+    return number
+
+
+@pytest.fixture
+def python_dict():
+    return with_dict
+
+
+@pytest.fixture
+def python_list():
+    return lambda turns: over_table([0] * turns, turns)
+
+
+@pytest.fixture
+def numba():
+    compiled = pytest.importorskip("numba").njit(over_table)
+    compiled(np.zeros(10, np.uint32), 10)
+    return lambda turns: compiled(np.zeros(turns, np.uint32), turns)
+
+
+@pytest.fixture
+def plain_cython(tmp_path, monkeypatch):
+    shutil.copy(Path(__file__).with_name("plain_loop.pyx"), tmp_path)
+    built = run([sys.executable, "-m", "Cython.Build.Cythonize", "-i", "plain_loop.pyx"], cwd=tmp_path)
+    assert built.returncode == 0, built.stderr
+    monkeypatch.syspath_prepend(tmp_path)
+    from plain_loop import play
+
+    return lambda turns: play(START, turns)
+
+
+@pytest.fixture
+def ours():
+    return lambda turns: MemoryGame(START).advance_to(turns)
+
+
+@pytest.mark.parametrize("solver", ["python_dict", "python_list", "numba", "plain_cython", "ours"])
+def test_solvers(solver, request, measure, size):
+    play, turns = request.getfixturevalue(solver), size(30_000_000, 2020)
+    measure(f"day 15: {turns:,} turns", lambda: play(turns), KNOWN[turns])
+
+
+@pytest.mark.parametrize("turns", KNOWN)
+def test_growth(turns, ours, measure, size):
+    turns = size(turns, min(turns, 300_000))
+    measure("day 15: growth with turns", lambda: ours(turns), KNOWN[turns])
+
+
+@pytest.mark.parametrize("turns", [300_000, 3_000_000])
+def test_one_turn_at_a_time(turns, measure, size):
+    def play():
+        game = MemoryGame(START)
+        for _ in range(turns - 1):
+            next(game)
+        return next(game)
+
+    turns = size(turns, 2020)
+    measure("day 15: next() in a loop", play, KNOWN[turns])

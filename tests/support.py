@@ -1,0 +1,56 @@
+"""Paths, samples and ways to run the package in another process."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import aoc_ext
+
+ROOT = Path(__file__).resolve().parent.parent
+NUMBERS = ROOT / "tests/data/input.txt"
+MOVEMENTS = ROOT / "tests/data/movements.txt"
+MOVEMENT_ANSWERS = (276, 3773)  # test_hex_floor.py checks these against the reference
+
+COMMAND = [sys.executable, "-m", "aoc_ext"]
+# A child process imports the same copy of the package as the tests do, wherever it starts.
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(aoc_ext.__file__).parent.parent)}
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+def run(command, **options):
+    defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": ENVIRONMENT, "text": True, "timeout": 120}
+    if "input" not in options:
+        defaults["stdin"] = subprocess.DEVNULL
+    return subprocess.run([str(part) for part in command], **defaults | options)
+
+
+def cli(*arguments, **options):
+    return run([*COMMAND, *arguments], **options)
+
+
+def python(code, **options):
+    """What a script prints. It must succeed."""
+    result = run([sys.executable, "-c", code], **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def limited(name, amount):
+    """A `preexec_fn` that sets a resource limit."""
+    import resource
+
+    return lambda: resource.setrlimit(getattr(resource, name), (amount, amount))
+
+
+def assert_refused(result, *words, status=1):
+    """The command failed with nothing on standard output, and one line that has these words."""
+    assert (result.returncode, result.stdout or "") == (status, ""), result.stderr
+    assert "Traceback" not in result.stderr
+    if status == 1:
+        assert result.stderr.endswith("\n") and result.stderr[:-1].isprintable()
+    for word in words:
+        assert word.lower() in result.stderr.lower()

@@ -1,0 +1,192 @@
+import os
+import signal
+import subprocess
+import sysconfig
+
+import pytest
+from reference import after, flipped, spoken
+from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, python, run
+
+import aoc_ext
+from aoc_ext import HexFloor
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        ("15", "Part 1: 436\nPart 2: 175594"),
+        ("15 - --part 1", "436"),
+        ("--part 2 15", "175594"),
+        ("15 --turns 2 -", "3"),
+        ("15 --turns 2_020", "436"),
+        ("15 --turns 2,020", "436"),
+        ("15 --turns 2.02e3 --quiet", "436"),
+        ("15 --json", '{"day": 15, "part1": 436, "part2": 175594}'),
+        ("15 --json --part 1", '{"day": 15, "part1": 436}'),
+        ("15 --json --turns 10", '{"day": 15, "turns": 10, "value": 0}'),
+        ("--version", f"aoc-ext {aoc_ext.__version__}"),
+    ],
+)
+def test_day_15_from_a_pipe(arguments, output):
+    result = cli(*arguments.split(), input="0,3,6\n")
+    assert (result.returncode, result.stdout, result.stderr) == (0, output + "\n", "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        ("", "Part 1: 276\nPart 2: 3773"),
+        ("--part 1", "276"),
+        ("--days 1e2", "3773"),
+        ("--days 0 --json", '{"day": 24, "days": 0, "value": 276}'),
+        ("--list --part 1", "0 276"),
+    ],
+)
+def test_day_24_from_a_file(arguments, output):
+    result = cli(24, MOVEMENTS, *arguments.split())
+    assert (result.returncode, result.stdout, result.stderr) == (0, output + "\n", "")
+
+
+@pytest.mark.parametrize(("arguments", "turns"), [([], 2020), (["--part", 1], 2020), (["--turns", 140_000], 140_000)])
+def test_listing_turns(arguments, turns):
+    expected = [f"{turn} {number}" for turn, number in enumerate(spoken([0, 3, 6], turns), 1)]
+    assert cli(15, "--list", *arguments, input="0,3,6").stdout.split("\n") == [*expected, ""]
+
+
+def test_listing_days():
+    lines = cli(24, MOVEMENTS, "--list").stdout.splitlines()
+    black = flipped(MOVEMENTS.read_text().split())
+    assert lines[:6] == [f"{day} {len(after(black, day))}" for day in range(6)]
+    assert lines[100:] == ["100 3773"]
+
+
+def test_a_saved_floor_resumes(tmp_path):
+    saved = tmp_path / "floor.rle"
+    count = cli(24, MOVEMENTS, "--days", 40, "-o", saved).stdout
+    assert cli(24, saved).stdout == f"Part 1: {count}Part 2: 3773\n"
+    assert cli(24, saved, "--list", "--days", 40).stdout == f"40 {count}"
+    assert_refused(cli(24, saved, "--days", 39), "floor.rle", "day 40")
+
+
+@pytest.mark.parametrize(("arguments", "day"), [([], 100), (["--part", 1], 0), (["--list", "--days", 7], 7)])
+def test_the_output_file_covers_the_span_asked_for(tmp_path, arguments, day):
+    result = cli(24, MOVEMENTS, *arguments, "-o", tmp_path / "floor.RLE")
+    floor = HexFloor.parse((tmp_path / "floor.RLE").read_bytes())
+    assert (floor.day, len(floor)) == (day, int(result.stdout.split()[-1]))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "16",
+        "15 --part 3",
+        "15 --days 5",
+        "24 --turns 5",
+        "15 --part 1 --turns 5",
+        "15 --json --list",
+        "15 --turns 0",
+        "15 --turns -5",
+        "15 --turns 1.5",
+        "15 --turns 1,5",
+        "15 --turns 1e-3",
+        "15 --turns nan",
+        "15 -o plot.gif",
+        "24 -o floor.txt",
+    ],
+)
+def test_bad_usage(arguments):
+    assert_refused(cli(*arguments.split(), input="0,3,6"), "usage:", status=2)
+
+
+def test_help_has_examples():
+    assert "aoc-ext 24 movements.txt --days 1000" in cli("--help").stdout
+
+
+def test_limits():
+    assert_refused(cli(15, NUMBERS, "--turns", 2**32), "4,294,967,295")
+    assert_refused(cli(15, NUMBERS, "--turns", "1e999999999"), "4,294,967,295")
+    assert_refused(cli(24, MOVEMENTS, "--days", 10**9 + 1), "1,000,000,000")
+
+
+def test_bad_input_names_the_file_and_is_escaped(tmp_path):
+    (tmp_path / "bad.txt").write_text("e\nee\x1b[31m" + "x" * 5000)
+    result = cli(24, "bad.txt", cwd=tmp_path)
+    assert_refused(result, "bad.txt: line 2, column 3", r"'\x1b[31mxx")
+    assert len(result.stderr) < 200
+    assert_refused(cli(15, input=""), "standard input", "empty")
+
+
+@linux_only
+def test_unreadable_input(tmp_path):
+    assert_refused(cli(15, tmp_path / "no\x1b\nfile"), r"no\x1b\nfile", "no such file")
+    assert_refused(cli(15, tmp_path), str(tmp_path), "folder")
+    assert_refused(cli(24, "/dev/zero"), "/dev/zero", "256 MiB")
+    with open(tmp_path / "large", "wb") as file:
+        file.truncate(2**28 + 1)
+    assert_refused(cli(24, tmp_path / "large"), "256 MiB")
+    assert_refused(cli(24, preexec_fn=lambda: os.close(0)), "standard input")
+
+
+@linux_only
+def test_a_terminal_on_standard_input_gets_usage():
+    leader, follower = os.openpty()
+    assert_refused(cli(15, stdin=follower), "usage:", "FILE", status=2)
+    os.close(leader)
+    os.close(follower)
+
+
+@linux_only
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_failed_writes(tmp_path, unbuffered):
+    options = {"env": ENVIRONMENT | {"PYTHONUNBUFFERED": unbuffered}}
+    with open("/dev/full", "w") as full:
+        for arguments in ([24, MOVEMENTS], [15, NUMBERS, "--list"], ["--help"]):
+            assert_refused(cli(*arguments, stdout=full, **options), "standard output", "no space")
+    with open(tmp_path / "out", "w") as file:
+        result = cli(15, NUMBERS, "--list", stdout=file, preexec_fn=limited("RLIMIT_FSIZE", 1000), **options)
+    assert_refused(result, "too large")
+    assert_refused(cli(24, MOVEMENTS, preexec_fn=lambda: os.close(1), **options), "closed")
+
+
+@linux_only
+@pytest.mark.parametrize("arguments", [[15, NUMBERS, "--turns", "1e9"], [24, MOVEMENTS, "--days", "1e9"]])
+@pytest.mark.parametrize(
+    ("stop", "status"), [(lambda child: child.stdout.close(), 1), (lambda child: child.send_signal(signal.SIGINT), 130)]
+)
+def test_a_closed_pipe_or_ctrl_c_stops_a_list_quietly(arguments, stop, status):
+    with subprocess.Popen(
+        [*COMMAND, *map(str, arguments), "--list"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=ENVIRONMENT,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job starts with it ignored
+    ) as child:
+        assert child.stdout.readline() in (b"1 8\n", b"0 276\n")
+        stop(child)
+        assert (child.communicate(timeout=60)[1], child.returncode) == (b"", status)
+
+
+def test_a_plain_run_imports_nothing_it_does_not_need():
+    code = f"""
+import sys
+before = set(sys.modules)
+from aoc_ext.cli import main
+main(["24", {str(MOVEMENTS)!r}])
+print(*set(sys.modules) - before)
+"""
+    loaded = set(python(code).split())
+    assert "aoc_ext.cli" in loaded
+    assert not loaded & {"argparse", "json", "re", "typing", "tqdm", "numpy", "aoc_ext.export", "aoc_ext.inputs"}
+
+
+def test_the_switch_forces_the_portable_kernels():
+    code = "from aoc_ext._native import floor; print(floor.use_backend('portable'), floor.BACKENDS[-1])"
+    assert python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": "off"}).split()[0] == "portable"
+    chosen, widest = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": ""}).split()
+    assert chosen == widest
+
+
+def test_the_script():
+    script = os.path.join(sysconfig.get_path("scripts"), "aoc-ext")
+    assert run([script, 24, MOVEMENTS, "--part", 2]).stdout == "3773\n"

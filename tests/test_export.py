@@ -1,0 +1,74 @@
+import os
+import shutil
+import sys
+
+import pytest
+from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
+
+from aoc_ext import HexFloor, MemoryGame, export
+
+ENDLESS = [24, MOVEMENTS, "--days", "1e9"]  # a refusal that came after the work would never come
+
+
+def test_a_bad_destination_is_reported_before_the_work(tmp_path):
+    assert_refused(cli(*ENDLESS, "-o", tmp_path / "missing/floor.png"), "floor.png", "folder does not exist")
+    (tmp_path / "folder.png").mkdir()
+    assert_refused(cli(*ENDLESS, "-o", tmp_path / "folder.png"), "not a file")
+
+
+@pytest.mark.parametrize("arguments", [ENDLESS, [15, NUMBERS, "--turns", "4e9"]])
+def test_a_missing_extra_is_reported_before_the_work(tmp_path, arguments):
+    code = "import sys; sys.modules['PIL'] = sys.modules['matplotlib'] = None; import aoc_ext.cli as c; exit(c.main())"
+    result = run([sys.executable, "-c", code, *arguments, "-o", tmp_path / "picture.png"])
+    assert_refused(result, 'pip install ".[pictures]"')
+
+
+@linux_only
+def test_the_input_is_never_overwritten(tmp_path):
+    source = shutil.copy(MOVEMENTS, tmp_path / "floor.rle")
+    os.symlink(source, tmp_path / "soft.rle")
+    os.link(source, tmp_path / "hard.rle")
+    for name in ("floor.rle", "soft.rle", "hard.rle"):
+        assert_refused(cli(24, source, "-o", tmp_path / name), "is the input")
+    with open(source) as file:
+        assert_refused(cli(24, "-o", source, stdin=file), "is the input")
+    assert source.read_bytes() == MOVEMENTS.read_bytes()
+
+
+@linux_only
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
+    (tmp_path / "floor.rle").write_text("old")
+    result = cli(24, MOVEMENTS, "-o", tmp_path / "floor.rle", preexec_fn=limited("RLIMIT_FSIZE", 1000))
+    assert_refused(result, "floor.rle", "too large")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("floor.rle", "old")]
+
+
+@linux_only
+def test_replacing_keeps_links_and_permissions(tmp_path):
+    target, link = tmp_path / "target.rle", tmp_path / "link.rle"
+    target.touch(0o600)
+    link.symlink_to(target)
+    HexFloor([(0, 0)]).save(link)
+    assert link.is_symlink() and target.stat().st_mode & 0o777 == 0o600
+    assert target.read_text().endswith("o!\n")
+
+
+def test_rle_too_large_to_read_back_is_not_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "MAX_INPUT", 20)
+    with pytest.raises(ValueError, match="read back"):
+        HexFloor([(0, 0)]).save(tmp_path / "floor.rle")
+
+
+@pytest.mark.parametrize(
+    ("write", "name", "words"),
+    [
+        (HexFloor().save, "floor.gif", "animate"),
+        (HexFloor().save, "floor", ".png, .svg"),
+        (HexFloor().animate, "floor.png", ".gif"),
+        (MemoryGame([0]).plot, "plot.rle", ".png, .svg"),
+    ],
+)
+def test_wrong_extensions_from_python(tmp_path, write, name, words):
+    with pytest.raises(ValueError, match=words):
+        write(tmp_path / name)
+    assert not list(tmp_path.iterdir())

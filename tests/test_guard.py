@@ -1,0 +1,162 @@
+"""Both kernels under interrupts, callbacks, threads and refused allocations."""
+
+import _thread
+import itertools
+import multiprocessing
+import threading
+import time
+from array import array
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from support import MOVEMENT_ANSWERS, MOVEMENTS
+
+from aoc_ext import HexFloor, InputError, MemoryGame, solve
+from aoc_ext._native import Floor, Game, follow_walks
+
+
+class Day15:
+    target, answer = 30_000_000, 175594
+
+    def __init__(self):
+        self.puzzle = MemoryGame([0, 3, 6])
+        self.change = self.puzzle.__next__
+
+    def reached(self):
+        return self.puzzle.turn
+
+
+class Day24:
+    target, answer = 5000, 5_652_623  # as bgolly counts it
+
+    def __init__(self):
+        self.puzzle = HexFloor.parse(MOVEMENTS.read_text())
+        self.change = self.puzzle.step
+
+    def reached(self):
+        return self.puzzle.day
+
+
+@pytest.fixture(params=[Day15, Day24])
+def job(request):
+    return request.param()
+
+
+def test_progress_rises_to_the_total(job):
+    calls = []
+    job.puzzle.advance_to(job.target, progress=lambda done, total: calls.append((done, total, job.reached())))
+    assert calls == sorted(set(calls)) and calls[0][0] < calls[-1][0] == job.target
+    assert all((total, reached) == (job.target, done) for done, total, reached in calls)
+
+
+def test_a_callback_that_raises_leaves_the_run_resumable(job):
+    with pytest.raises(ZeroDivisionError):
+        job.puzzle.advance_to(job.target, progress=lambda done, total: 1 / 0)
+    assert 0 < job.reached() < job.target
+    assert job.puzzle.advance_to(job.target) == job.answer
+
+
+def test_a_callback_cannot_change_its_own_object(job):
+    with pytest.raises(RuntimeError, match="callback"):
+        job.puzzle.advance_to(job.target, progress=lambda done, total: job.change())
+    assert job.puzzle.advance_to(job.target) == job.answer
+
+
+def test_ctrl_c_leaves_the_run_resumable(job):
+    def interrupt():  # that this thread runs at all shows that the kernel has let go of the GIL
+        while not job.reached():
+            time.sleep(0.001)
+        _thread.interrupt_main()
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        job.puzzle.advance_to(job.target * 4)
+    stopped = job.reached()
+    assert 0 < stopped < job.target * 4
+    assert job.puzzle.advance_to(stopped + 100) == type(job)().puzzle.advance_to(stopped + 100)
+
+
+def test_ctrl_c_as_the_tables_grow_leaves_the_game_resumable():
+    def require(size):  # sends the signal just as the old tables are about to be copied
+        if game.turn and not alarms:
+            alarms.append(threading.Timer(0.005, _thread.interrupt_main))
+            alarms[0].start()
+
+    alarms = []
+    game = Game(array("I", [0, 3, 6]).tobytes(), require)
+    game.advance_to(29_000_000, None)
+    with pytest.raises(KeyboardInterrupt):
+        game.advance_to(200_000_000, None)
+    assert game.turn < 200_000_000
+    turn = game.turn + 1000
+    assert game.advance_to(turn, None) == MemoryGame([0, 3, 6]).advance_to(turn)
+
+
+def test_a_second_thread_is_turned_away(job):
+    refusals = []
+
+    def try_from_another_thread(done, total):
+        with ThreadPoolExecutor(1) as pool:
+            refusals.append(pool.submit(job.change).exception())
+
+    assert job.puzzle.advance_to(job.target, progress=try_from_another_thread) == job.answer
+    assert refusals and all(isinstance(error, RuntimeError) for error in refusals)
+
+
+def test_threads_that_share_an_object_never_corrupt_it(job):
+    def hammer(_):
+        done = 0
+        for _ in range(400):
+            try:
+                job.change()
+                done += 1
+                repr(job.puzzle)
+            except RuntimeError:
+                pass
+        return done
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(hammer, range(4))) == job.reached()
+    assert job.puzzle.advance_to(job.target) == job.answer
+
+
+def test_separate_objects_on_threads():
+    jobs = [Day15(), Day24(), Day15(), Day24()]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda job: job.puzzle.advance_to(job.target), jobs)) == [job.answer for job in jobs]
+
+
+def test_a_process_pool():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(solve, 24, MOVEMENTS.read_text()).result() == MOVEMENT_ANSWERS
+        error = pool.submit(solve, 15, "0,x").exception()
+    assert isinstance(error, InputError) and (error.line, error.column) == (1, 3)
+
+
+def refusing(*attempts):
+    """A `require` that refuses these attempts, counted from 0."""
+    count = itertools.count()
+
+    def require(size):
+        if next(count) in attempts:
+            raise MemoryError
+
+    return require
+
+
+def test_a_game_survives_a_refused_allocation():
+    game = Game(array("I", [0, 3, 6]).tobytes(), refusing(0))
+    game.advance_to(2020, None)
+    with pytest.raises(MemoryError):
+        game.advance_to(30_000_000, None)
+    assert (game.turn, game.advance_to(30_000_000, None)) == (2020, 175594)
+
+
+@pytest.mark.parametrize("attempt", [0, 1])
+def test_a_floor_survives_a_refused_allocation(attempt):
+    floor = Floor(refusing(attempt))
+    follow_walks(floor, MOVEMENTS.read_bytes())
+    with pytest.raises(MemoryError):
+        floor.advance_to(10_000, None)
+    day = floor.day + 20
+    assert floor.advance_to(day, None) == Day24().puzzle.advance_to(day)

@@ -1,0 +1,203 @@
+import copy
+import pickle
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reference import DIRECTIONS, after, flipped, neighbours
+from support import MOVEMENT_ANSWERS, MOVEMENTS
+
+from aoc_ext import HexFloor, solve
+
+pytestmark = pytest.mark.usefixtures("backend")
+
+LIMIT = 10**9
+
+
+def tile_at(u, v):
+    return 2 * u - v, v
+
+
+# Blocks meet at u = 24 + 48i and v = 80j. Clusters sit on those edges and corners, or anywhere.
+centres = st.tuples(
+    st.integers(-3, 3).map(lambda i: 24 + 48 * i) | st.integers(-200, 200) | st.integers(-(10**8), 10**8),
+    st.integers(-3, 3).map(lambda j: 80 * j) | st.integers(-200, 200) | st.integers(-(10**8), 10**8),
+)
+clusters = st.builds(
+    lambda centre, offsets: {tile_at(centre[0] + du, centre[1] + dv) for du, dv in offsets},
+    centres,
+    st.lists(st.tuples(st.integers(-4, 4), st.integers(-4, 4)), min_size=4, max_size=40),
+)
+floors = st.lists(clusters, max_size=3).map(lambda parts: set().union(*parts))
+walks = st.lists(st.sampled_from(list(DIRECTIONS)), min_size=1, max_size=70).map("".join)
+
+
+def test_the_sample():
+    black = flipped(MOVEMENTS.read_text().split())
+    floor = HexFloor.parse(MOVEMENTS.read_bytes())
+    assert set(floor) == black
+    floor.advance_to(100)
+    assert set(floor) == after(black, 100)
+    assert solve(24, MOVEMENTS.read_text()) == (len(black), len(floor)) == MOVEMENT_ANSWERS
+
+
+@settings(max_examples=60)
+@given(floors, st.lists(st.integers(0, 17), max_size=3))
+def test_days_follow_the_rule(black, strides):
+    floor = HexFloor(black)
+    for stride in strides:
+        black = after(black, stride)
+        assert floor.advance_to(floor.day + stride) == len(black)
+        assert sorted(floor) == sorted(black)
+    assert floor.step() == len(after(black, 1))
+    assert floor.day == sum(strides) + 1
+
+
+@pytest.mark.parametrize("days", [1, 2, 7, 8, 9])
+def test_a_dense_floor_over_many_blocks(days):
+    chance = random.Random(days).random
+    black = {tile_at(u, v) for u in range(-75, 75) for v in range(-85, 85) if chance() < 0.3}
+    floor = HexFloor(black)
+    floor.advance_to(days)
+    assert set(floor) == after(black, days)
+
+
+@pytest.mark.parametrize("days", [1, 5, 8])
+@pytest.mark.parametrize("along", [(1, 0), (0, 1), (1, 1)])
+def test_fronts_that_move_a_tile_a_day_cross_into_empty_blocks(along, days):
+    for shift in range(-10, 10):
+        for u, v in [(24 + shift, 40), (0, shift), (24 + shift, shift), (24 + shift, -shift)]:
+            line = {tile_at(u + i * along[0], v + i * along[1]) for i in range(-6, 6)}
+            floor = HexFloor(line)
+            floor.advance_to(days)
+            assert set(floor) == after(line, days)
+
+
+@given(st.lists(walks, min_size=1, max_size=40), st.sampled_from(["\n", "\r\n", "\r", "\n\n"]), st.booleans())
+def test_walks(lines, line_end, final):
+    assert set(HexFloor.parse(line_end.join(lines) + line_end * final)) == flipped(lines)
+
+
+def test_walks_of_every_length_around_a_vector():
+    lines = ["e" * length + tail for length in range(1, 140) for tail in ("", "ne", "sw")] * 3
+    assert set(HexFloor.parse("\n".join(lines))) == flipped(lines)
+
+
+def test_a_very_long_walk():
+    assert set(HexFloor.parse("nw" * 3_000_000)) == {(-3_000_000, -3_000_000)}
+
+
+@given(floors, clusters)
+def test_flips_between_days_and_every_query(black, flips):
+    floor = HexFloor([*black, *black])  # a repeat is not a flip
+    floor.step()
+    for tile in flips:
+        floor.flip(tile)
+    black = after(black, 1) ^ flips
+    assert floor == black and len(floor) == len(black)
+    xs, ys = [x for x, _ in black], [y for _, y in black]
+    assert floor.bounds == ((min(xs), min(ys), max(xs), max(ys)) if black else None)
+    for tile in flips:
+        assert (tile in floor) == (tile in black)
+        assert floor.black_neighbours(tile) == len(black.intersection(neighbours(tile)))
+    floor.advance_to(10)
+    assert set(floor) == after(black, 9)
+
+
+@pytest.mark.parametrize(("sx", "sy"), [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+def test_growth_past_the_limit_does_not_wrap(sx, sy):
+    black = {(sx * (LIMIT - 2 * i), sy * LIMIT) for i in range(9)}
+    floor = HexFloor(black)
+    floor.advance_to(4)
+    assert set(floor) == after(black, 4) == set(HexFloor.parse(floor.to_rle()))
+    assert max(abs(y) for _, y in floor) > LIMIT and all(tile in floor for tile in floor)
+
+
+def test_a_floor_that_dies_out_jumps_ahead():
+    floor = HexFloor([(0, 0)])
+    assert (floor.advance_to(LIMIT), floor.day, floor.bounds) == (0, LIMIT, None)
+    with pytest.raises(ValueError, match="1,000,000,000"):
+        floor.step()
+
+
+def test_a_floor_that_shrinks_carries_on():
+    pair = {(0, 0), (2, 0)}
+    floor = HexFloor(pair | {(1024 * i, 1024 * i) for i in range(1, 3000)})
+    floor.advance_to(30)
+    assert set(floor) == after(pair, 30)
+
+
+@pytest.mark.parametrize("thing", [(1, 0), (2**70, 0), (2**33, 0), (0.0, 0.0), (0, 0, 0), None, "ab", 0])
+def test_what_is_not_a_black_tile_is_not_in_the_floor(thing):
+    assert thing not in HexFloor([(0, 0)])
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda floor: floor.flip((1, 0)), ValueError, "even"),
+        (lambda floor: floor.flip((LIMIT + 2, 0)), ValueError, "1,000,000,000"),
+        (lambda floor: floor.flip((0, -(2**70))), ValueError, "1,000,000,000"),
+        (lambda floor: floor.flip((2.0, 0)), TypeError, "integers"),
+        (lambda floor: floor.flip(None), TypeError, "pair"),
+        (lambda floor: floor.black_neighbours((0, 1)), ValueError, "even"),
+        (lambda floor: floor.advance_to(LIMIT + 1), ValueError, "1,000,000,000"),
+        (lambda floor: floor.advance_to(0), ValueError, "go back"),
+        (lambda floor: floor.advance_to(3.7), TypeError, "float"),
+        (lambda floor: floor.__init__([(4, 0), (1, 0)]), ValueError, "even"),
+        (lambda floor: HexFloor("ee"), TypeError, "parse"),
+    ],
+)
+def test_bad_arguments_change_nothing(call, error, words):
+    floor = HexFloor([(0, 0), (2, 0)])
+    floor.step()
+    with pytest.raises(error, match=words):
+        call(floor)
+    assert (floor.day, set(floor)) == (1, after({(0, 0), (2, 0)}, 1))
+
+
+def test_numpy_integers():
+    floor = HexFloor(np.array([[0, 0], [2, 0]]))
+    assert (np.int8(2), np.int8(0)) in floor
+    assert floor.advance_to(np.int64(1)) == 4
+
+
+def test_set_operations():
+    floor = HexFloor([(0, 0), (2, 0)])
+    assert floor & {(2, 0), (4, 0)} == {(2, 0)}
+    assert floor | {"anything"} == {(0, 0), (2, 0), "anything"}
+    assert HexFloor() < floor
+
+
+@pytest.mark.parametrize("change", [lambda floor: floor.flip((8, 0)), HexFloor.step])
+def test_changing_a_floor_while_iterating_raises(change):
+    floor = HexFloor([(0, 0), (2, 0)])
+    tiles = iter(floor)
+    next(tiles)
+    change(floor)
+    with pytest.raises(RuntimeError, match="changed"):
+        next(tiles)
+
+
+@pytest.mark.parametrize("clone", [HexFloor.copy, copy.copy, copy.deepcopy, lambda f: pickle.loads(pickle.dumps(f))])
+def test_copies_are_independent(clone):
+    floor = HexFloor.parse(MOVEMENTS.read_text())
+    count = floor.advance_to(40)
+    twin = clone(floor)
+    assert (twin.day, twin) == (40, floor)
+    assert (twin.advance_to(100), floor.day, len(floor)) == (MOVEMENT_ANSWERS[1], 40, count)
+
+
+def test_a_stored_pickle_still_opens():
+    state = rb"#CXRLE Pos=1,0 Gen=7\u000ax = 2, y = 1, rule = B2/S12H\u000a2o!"
+    floor = pickle.loads(b"caoc_ext.hex_floor\nHexFloor\n(tRV" + state + b"\nb.")
+    assert (floor.day, set(floor)) == (7, {(2, 0), (4, 0)})
+
+
+def test_a_second_init_starts_again():
+    floor = HexFloor([(0, 0), (2, 0)])
+    floor.step()
+    floor.__init__([(4, 0)])
+    assert (floor.day, set(floor)) == (0, {(4, 0)})

@@ -1,0 +1,243 @@
+import pickle
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reference import flipped, spoken
+from support import MOVEMENTS
+
+from aoc_ext import HexFloor, InputError, MemoryGame
+
+pytestmark = pytest.mark.usefixtures("backend")
+
+CLEAN = {15: "0,13,6\n", 24: "e\nee\nnwwsw\n"}
+MEANING = {15: spoken([0, 13, 6], 30), 24: flipped(CLEAN[24].split())}
+
+
+def meaning(day, data):
+    return MemoryGame.parse(data).take(30).tolist() if day == 15 else set(HexFloor.parse(data))
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("note", ["", "# caf\xe9 \u65e5\u672c\u8a9e\u4e00\u306e\u30b3\u30e1\u30f3\u30c8\n"])
+def test_encodings_and_line_ends(day, line_end, bom, encoding, note):
+    assert meaning(day, (bom + note + CLEAN[day]).replace("\n", line_end).encode(encoding)) == MEANING[day]
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize(
+    "save",
+    [
+        str.strip,
+        lambda text: "\n \n" + text.replace("\n", " \t\n\n"),
+        lambda text: "\xa0" + text.replace("\n", "\u200b\u202f\n\u2060"),
+        lambda text: "\u200b".join(text),
+        lambda text: "\ufeff" + text,
+        lambda text: ("# d\xe9j\xe0 vu \x85 7\n\xa0" + text).encode("latin-1"),
+        lambda text: b"\xef\xbb\xbf# \xe9\n" + text.encode(),
+        lambda text: text.encode("utf-32"),
+        lambda text: text + "\x1a",
+        lambda text: bytearray(text.encode()),
+        lambda text: "  # 1,2\n" + text.replace("\n", " # ne 5\n") + "#",
+        lambda text: "Day 15\n" + text,
+        lambda text: "--- Day 24: A Title ---\n\n# note\nMy input, part 1:\n" + text,
+        lambda text: "Advent of Code 2020, day 15\nDonn\xe9es :\n" + text,
+    ],
+)
+def test_untidy_files(day, save):
+    assert meaning(day, save(CLEAN[day])) == MEANING[day]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0;13;6;;",
+        "0 13\t6",
+        "0 , 13 ,6,",
+        "0\n13\n\n6",
+        "0,\n13,\n6,\n",
+        "0;;\n13;;\n6;;\n",
+        "0,13,\n6\n,,\n",
+        "[0, 13, 6]",
+        "[\n 0,\n 13,\n 6,\n]",
+        "(0,13,6);",
+        '"0,13,6"',
+        '"0","13","6"',
+        "'0'\n'13'\n'6'",
+        '["0", "13", "6"]',
+        '"[0,13,6]"',
+        "\u201c0,13,6\u201d",
+        "00,13,06",
+        "Your puzzle input is 0,13,6.",
+        "your puzzle input was `0,13,6`.\n",
+        "Your puzzle input is:\n0,13,6",
+    ],
+)
+def test_forms_of_a_list(text):
+    assert meaning(15, text) == MEANING[15]
+
+
+@pytest.mark.parametrize("text", ["E\nEe\nNWwSw", "e\n e e \nnw, w,sw,\n", "e\n,,\nee\nnw\tw\tsw"])
+def test_forms_of_walks(text):
+    assert meaning(24, text) == MEANING[24]
+
+
+@pytest.mark.parametrize("separator", [",", ", "])
+def test_a_long_list(separator):
+    start = [i * i % 100_003 for i in range(40_000)]
+    assert MemoryGame.parse(separator.join(map(str, start))).take(40_010).tolist() == spoken(start, 40_010)
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "empty"),
+        (b" \r\n,\n", "empty"),
+        (b"\xff\xfe", "empty"),
+        (b"Day 15\n# nothing yet\n", "empty"),
+        (b"404 Not Found\n", "download"),
+        (b"500 Internal Server Error", "download"),
+        (b"Puzzle inputs differ by user.", "download"),
+        (b"Please don't repeatedly request this endpoint", "download"),
+        (b"\n<!DOCTYPE html>\n<html>", "download"),
+        (bytes(1000), "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (b"\x8f\x02\xfe\x99\x01\x03", "binary"),
+        (b"0,3,6\0", "binary"),
+        ("e\ne\n".encode("utf-16")[:-1], "cut off"),
+        (b"some words\n", "#"),
+    ],
+)
+def test_files_that_are_not_input(day, data, words):
+    with pytest.raises(InputError, match=words):
+        meaning(day, data)
+
+
+@pytest.mark.parametrize(
+    ("day", "text", "line", "column", "words"),
+    [
+        (15, "e\nnwwsw\n", 1, 1, "day 24"),
+        (15, "#CXRLE\nx = 1, y = 1\no!", 2, 1, "day 24"),
+        (15, "0,,6", 1, 3, "missing"),
+        (15, ",0,6", 1, 1, "missing"),
+        (15, "0,3,\n,6", 2, 1, "missing"),
+        (15, '0,"",6', 1, 5, "missing"),
+        (15, "[]", 1, 2, "missing"),
+        (15, "0,-3,6", 1, 3, "negative"),
+        (15, "0,\u22123", 1, 3, "negative"),
+        (15, "0,3.5", 1, 3, "fractional"),
+        (15, "0;3,5;6", 1, 5, "separators"),
+        (15, "0,3 6", 1, 5, "separators"),
+        (15, "0[3]", 1, 3, "separators"),
+        (15, "30,000,000", 1, 4, "thousands"),
+        (15, "0,\u0663", 1, 3, "ASCII"),
+        (15, "0,\uff13", 1, 3, "ASCII"),
+        (15, "0,1_0", 1, 3, "#"),
+        (15, "0,+3", 1, 3, "#"),
+        (15, "0,1e3", 1, 3, "#"),
+        (15, "0,3#6", 1, 3, "#"),
+        (15, "0,3,6...", 1, 5, "#"),
+        (15, "0,4294967296", 1, 3, "4,294,967,295"),
+        (15, "9" * 5000, 1, 1, "4,294,967,295"),
+        (15, "0,3,6\r\n436\r\n", 2, 1, "complete list"),
+        (15, "0 3 6\n436", 2, 1, "complete list"),
+        (15, "15\n0,3,6", 2, 3, "complete list"),
+        (15, "[0,3],6", 1, 7, "complete list"),
+        (15, "0,[3,6]", 1, 3, "part of the list"),
+        (15, "[0,3,6", 1, 1, "never closed"),
+        (15, "[0,3,6)", 1, 7, "matching"),
+        (15, "Day 15: 0,3,6\n436", 1, 1, "#"),
+        (15, "0,3,6\nAnswers:\n", 2, 1, "#"),
+        (15, "Title:\n# note\nYour puzzle input is 0,x.", 3, 24, "'x'"),
+        (24, "0,3,6\n", 1, 1, "day 15"),
+        (24, "Your puzzle input is 0,3,6.", 1, 1, "day 15"),
+        (24, "e\nees\nw", 2, 3, "half a step"),
+        (24, "e\nn e", 2, 1, "half a step"),
+        (24, "en", 1, 2, "half a step"),
+        (24, "enne", 1, 2, "expected a step"),
+        (24, "e\ree\rnwxsw", 3, 3, "'xsw'"),
+        (24, "# \u65e5\u672c\ne\u00e9", 2, 2, "xe9"),
+        (24, "e\n276\n", 2, 1, "#"),
+        (24, "sew:\ne", 1, 4, "#"),
+        (24, "Day 24: sew\ne", 1, 1, "#"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_faults_have_a_position_and_a_cause(day, text, line, column, words):
+    with pytest.raises(InputError, match=f"^line {line}, column {column}: .*{words}") as caught:
+        meaning(day, text)
+    assert (caught.value.line, caught.value.column) == (line, column)
+
+
+@pytest.mark.parametrize("junk", ["x", "n", "s", "7", "\xe9"])
+def test_a_fault_anywhere_among_plain_lines_is_found(junk):
+    lines = MOVEMENTS.read_text().split()
+    for number in (1, 255, 256, 257, 500):
+        for length in (0, 1, 31, 32, 61, 62, 63, 64):
+            with pytest.raises(InputError) as caught:
+                HexFloor.parse("\n".join([*lines[: number - 1], "e" * length + junk, *lines[number:]]))
+            assert (caught.value.line, caught.value.column) == (number, length + 1)
+
+
+@pytest.mark.parametrize("day", CLEAN)
+def test_oversized_input(day):
+    with pytest.raises(InputError, match="256 MiB") as caught:
+        meaning(day, bytes(2**28 + 1))
+    assert caught.value.line is caught.value.column is None
+
+
+def test_errors_survive_pickling():
+    error = pickle.loads(pickle.dumps(InputError("oops", 3, 4)))
+    assert (str(error), error.line, error.column) == ("line 3, column 4: oops", 3, 4)
+
+
+def lax_meaning(day, data):
+    """What a parser that skips all it does not know would read. Input that is accepted must agree with it."""
+    bom_or_zero = data[:2] in (b"\xff\xfe", b"\xfe\xff") or 0 in data
+    big_endian = data[:2] == b"\xfe\xff" or (data[:2] != b"\xff\xfe" and data[::2].count(0) > data[1::2].count(0))
+    text = data.decode(("utf-16-be" if big_endian else "utf-16-le") if bom_or_zero else "utf-8", "replace")
+    lines = [line.partition("#")[0].lower() for line in re.split("[\r\n]", text.replace("\u200b", ""))]
+    lines = [line for line in lines if ":" not in line and "day" not in line]
+    if day == 15:
+        return spoken([int(digits) for digits in re.findall("[0-9]+", " ".join(lines))], 30)
+    return flipped(filter(None, (re.sub("[^nsew]", "", line) for line in lines)))
+
+
+def check_any_bytes(day, data):
+    try:
+        result = meaning(day, data)
+    except InputError as error:
+        assert str(error).isascii() and str(error).isprintable() and len(str(error)) < 350
+    else:
+        assert result == lax_meaning(day, data)
+
+
+PIECES = {15: ["0", "3", "17", ",", ",", ", ", "\n"], 24: ["e", "w", "ne", "SW", "nw", "se" * 15, "\n", "\n"]}
+NOISE = [*" \t\r\n,;[]\"'#.-:nsx\0\x1b\xa0\u200b\u0663", "Day 1\n", "Title:\n"]
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@settings(max_examples=400)
+@given(data=st.data(), encoding=st.sampled_from(["utf-8", "utf-8", "utf-16", "utf-16-be"]))
+def test_nearly_valid_input_is_read_right_or_refused(day, data, encoding):
+    pieces = data.draw(st.lists(st.sampled_from(PIECES[day] * 12 + NOISE), max_size=25))
+    check_any_bytes(day, "".join(pieces).encode(encoding))
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@given(data=st.binary(max_size=80))
+def test_any_bytes_are_read_right_or_refused(day, data):
+    check_any_bytes(day, data)
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize("lead", ["", "Day 1", "aoc", "a:", "x = 1, y = 1, rule = a", "1"])
+@pytest.mark.parametrize("filler", [" ", "\n", "[", "-"])
+def test_long_filler_never_makes_a_pattern_backtrack_for_ever(day, lead, filler):
+    with pytest.raises(InputError):
+        meaning(day, lead + filler * 200_000 + "1?")

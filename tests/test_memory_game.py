@@ -1,0 +1,143 @@
+import copy
+import pickle
+from array import array
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import spoken
+
+from aoc_ext import MemoryGame, solve
+from aoc_ext._native import Game
+
+PUBLISHED = {
+    "0,3,6": (436, 175594),
+    "1,3,2": (1, 2578),
+    "2,1,3": (10, 3544142),
+    "1,2,3": (27, 261214),
+    "2,3,1": (78, 6895259),
+    "3,2,1": (438, 18),
+    "3,1,2": (1836, 362),
+}
+
+starts = st.lists(st.integers(0, 8) | st.integers(0, 3000) | st.integers(0, 2**32 - 1), min_size=1, max_size=12)
+
+
+def kernel(start, min_array):
+    """A game whose tables are small, so that a short run reaches the hash and fills it."""
+    return Game(array("I", start).tobytes(), lambda size: None, min_array, 0.0)
+
+
+@pytest.mark.parametrize(("text", "answers"), PUBLISHED.items())
+def test_published_examples(text, answers):
+    assert solve(15, text) == answers
+
+
+@given(starts, st.sampled_from([1, 7, 64, 1000, 2**23]), st.lists(st.tuples(st.integers(0, 2), st.integers(1, 3000))))
+def test_any_mix_of_calls_follows_the_rule(start, min_array, calls):
+    calls = [*calls[:8], (2, 500)]  # the closing take exposes any wrong entry left in the tables
+    expected = spoken(start, sum(count for _, count in calls))
+    game = kernel(start, min_array)
+    for kind, count in calls:
+        wanted = expected[game.turn : game.turn + count]
+        if kind == 0:
+            assert game.advance_to(game.turn + count, None) == wanted[-1]
+        elif kind == 1:
+            assert [game.next() for _ in range(count)] == wanted
+        else:
+            assert game.take(count).tolist() == wanted
+    assert game.turn == len(expected)
+
+
+@pytest.mark.parametrize("start", [[0], [0, 3, 6], [1, 1], [0, 1, 1], [0, 0, 0], [5, 2**32 - 1, 5], [9, 8, 7, 6, 5, 4]])
+def test_every_stopping_turn(start):
+    expected = spoken(start, 400)
+    assert [MemoryGame(start).advance_to(turn) for turn in range(1, 401)] == expected
+
+
+@pytest.mark.parametrize("min_array", [1, 2**23])
+@pytest.mark.parametrize("start", [[0, 3, 6], [7, 40_000, 250_000, 40_000], [0, 1, 1], [1, 1]])
+def test_long_runs_across_laps_and_growth(start, min_array):
+    expected = spoken(start, 330_000)
+    game = kernel(start, min_array)
+    for turn in (8191, 8192, 8193, 50_000, 50_001, 300_000):
+        assert game.advance_to(turn, None) == expected[turn - 1]
+    assert game.take(30_000).tolist() == expected[300_000:]
+
+
+def test_a_hash_that_fills_up_is_enlarged():
+    start, sizes = [0, 3, 6], []
+    game = Game(array("I", start).tobytes(), sizes.append, 1, 0.0)
+    assert game.advance_to(30_000_000, None) == 175594
+    assert len(sizes) > 3 and sizes == sorted(set(sizes))
+
+
+def test_many_huge_starting_numbers():
+    start = [2**32 - 1 - 65536 * (i % 40_000) for i in range(50_000)]
+    assert MemoryGame(start).take(80_000).tolist() == spoken(start, 80_000)
+
+
+def test_advancing_to_the_current_turn_repeats_its_number():
+    game = MemoryGame([0, 3, 6])
+    assert game.take(5) == array("I", [0, 3, 6, 0, 3])
+    assert (game.advance_to(5), game.take(0), game.turn) == (3, array("I"), 5)
+    with pytest.raises(ValueError, match="go back"):
+        game.advance_to(4)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: MemoryGame([]), ValueError, "at least one"),
+        (lambda: MemoryGame([-1]), ValueError, "at least 0"),
+        (lambda: MemoryGame([2**32]), ValueError, "4,294,967,295"),
+        (lambda: MemoryGame([1.0]), TypeError, "integer"),
+        (lambda: MemoryGame("036"), TypeError, "parse"),
+        (lambda: MemoryGame(None), TypeError, "None"),
+        (lambda: MemoryGame([0]).advance_to(0), ValueError, "at least 1"),
+        (lambda: MemoryGame([0]).advance_to(2**32), ValueError, "4,294,967,295"),
+        (lambda: MemoryGame([0]).advance_to(3.7), TypeError, "float"),
+        (lambda: MemoryGame([0]).advance_to(None), TypeError, "None"),
+        (lambda: MemoryGame([0]).take(-1), ValueError, "at least 0"),
+        (lambda: solve(16, "0"), ValueError, "15 or 24"),
+        (lambda: solve(15.0, "0"), TypeError, "float"),
+        (lambda: solve(15, [0, 3]), TypeError, "str or bytes"),
+    ],
+)
+def test_bad_arguments(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_taking_past_the_last_turn_is_refused_at_once():
+    game = MemoryGame([0])
+    next(game)
+    with pytest.raises(ValueError, match="4,294,967,295"):
+        game.take(2**32 - 1)
+    assert game.turn == 1
+
+
+def test_numpy_integers():
+    assert MemoryGame(np.array([0, 3, 6])).advance_to(np.int16(2020)) == 436
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+@pytest.mark.parametrize("turns", [0, 100])
+def test_copies_are_independent(clone, turns):
+    game = MemoryGame([0, 3, 6])
+    game.take(turns)
+    twin = clone(game)
+    assert (twin.turn, twin.advance_to(2020), game.turn) == (turns, 436, turns)
+
+
+def test_a_stored_pickle_still_opens():
+    game = pickle.loads(b"caoc_ext.memory_game\nMemoryGame\n((lI0\naI3\naI6\natR(I10\ntb.")
+    assert (repr(game), game.advance_to(2020)) == ("<MemoryGame 0,3,6 at turn 10>", 436)
+
+
+def test_a_second_init_starts_again():
+    game = MemoryGame([1, 2, 3])
+    game.take(50)
+    game.__init__([0, 3, 6])
+    assert game.advance_to(2020) == 436

@@ -1,0 +1,138 @@
+import io
+import math
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+from reference import neighbours, spoken
+from support import MOVEMENTS, NUMBERS, assert_refused, cli
+
+from aoc_ext import HexFloor, MemoryGame, pictures
+from aoc_ext.pictures.frame import CAPTION_HEIGHT, Frame
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def ink(image):
+    """Which pixels above the caption are dark."""
+    return np.asarray(image.convert("L"))[:-CAPTION_HEIGHT] < 200
+
+
+def png(floor):
+    return Image.open(io.BytesIO(floor._repr_png_()))
+
+
+def test_svg_has_pointy_top_hexagons_with_east_right_and_north_up():
+    root = ElementTree.fromstring(HexFloor([(0, 0), (1, -1), (2, 0)])._repr_svg_())
+    shapes = [
+        np.array([point.split(",") for point in polygon.get("points").split()], float)
+        for polygon in root.iter(SVG + "polygon")
+    ]
+    centre, north_east, east = (shape.mean(axis=0) for shape in shapes)
+    width = math.dist(centre, east)
+    assert east - centre == pytest.approx([width, 0], abs=0.02)
+    assert north_east - centre == pytest.approx([width / 2, -width * math.sqrt(3) / 2], abs=0.02)
+    assert shapes[0][0] - centre == pytest.approx([0, -width / math.sqrt(3)], abs=0.02)
+    assert [math.dist(corner, centre) for corner in shapes[0]] == pytest.approx([width / math.sqrt(3)] * 6, abs=0.02)
+    assert root.find(SVG + "text").text == "Day 0: 3 black tiles"
+
+
+@pytest.mark.parametrize("shift", [0, -999_999_001])
+def test_png_shows_each_tile_in_its_place(shift):
+    floor = HexFloor((x + shift, y + shift) for x, y in HexFloor.parse(MOVEMENTS.read_text()))
+    dark, frame = ink(png(floor)), Frame([floor.bounds], 1200)
+    for tile in {near for black in floor for near in neighbours(black)}:
+        left, top = frame.pixel(*tile)
+        assert dark[int(top), int(left)] == (tile in floor)
+
+
+def test_a_png_tile_is_a_pointy_top_hexagon():
+    dark = ink(png(HexFloor([(0, 0)])))
+    width, height = dark.any(axis=0).sum(), dark.any(axis=1).sum()
+    assert height / width == pytest.approx(2 / math.sqrt(3), rel=0.05)
+    assert dark.sum() / (width * height) == pytest.approx(3 / 4, rel=0.05)
+
+
+def test_lone_tiles_stay_visible_however_far_apart():
+    dark = np.asarray(png(HexFloor([(-(10**9), 10**9), (10**9, -(10**9))])))[:-CAPTION_HEIGHT] < 245
+    rows, columns = np.array(dark.shape) // 2
+    quarters = [dark[:rows, :columns], dark[:rows, columns:], dark[rows:, :columns], dark[rows:, columns:]]
+    assert [quarter.any() for quarter in quarters] == [False, True, True, False]
+
+
+def test_an_empty_floor(tmp_path):
+    assert not ink(png(HexFloor())).any()
+    assert "0 black tiles" in HexFloor()._repr_svg_()
+    HexFloor().animate(tmp_path / "still.gif", 0)
+    assert Image.open(tmp_path / "still.gif").n_frames == 1
+
+
+def test_a_large_floor_scales_down_and_its_svg_is_refused(tmp_path):
+    assert cli(24, MOVEMENTS, "--days", 2000, "-o", tmp_path / "floor.png").returncode == 0
+    image = Image.open(tmp_path / "floor.png")
+    assert max(image.size) <= 1200 + CAPTION_HEIGHT and 0.2 < ink(image).mean() < 0.8
+    assert_refused(cli(24, MOVEMENTS, "--days", 2000, "-o", tmp_path / "floor.svg"), "huge", ".png")
+    assert not (tmp_path / "floor.svg").exists()
+
+
+@pytest.mark.parametrize(("days", "frames"), [(12, 13), (250, 85)])
+def test_an_animation_grows_in_a_steady_frame(tmp_path, days, frames):
+    assert cli(24, MOVEMENTS, "--days", days, "-o", tmp_path / "floor.gif").returncode == 0
+    image = Image.open(tmp_path / "floor.gif")
+    assert image.n_frames == frames
+    first = ink(image)
+    image.seek(frames - 1)
+    last = ink(image)
+    assert 0 < first.sum() < last.sum()
+    assert not (last[0].any() or last[-1].any() or last[:, 0].any() or last[:, -1].any())
+
+
+def test_drawing_leaves_the_object_where_it_was(tmp_path):
+    floor, game, reports = HexFloor([(0, 0), (2, 0)]), MemoryGame([0]), []
+    floor.animate(tmp_path / "floor.gif", 3, progress=lambda *report: reports.append(report))
+    game.plot(tmp_path / "plot.png", 1)
+    assert (floor.day, game.turn, reports[-1]) == (0, 0, (3, 3))
+
+
+def test_a_notebook_without_the_extra_still_gets_svg(monkeypatch):
+    monkeypatch.delattr(pictures, "floor_raster", raising=False)
+    monkeypatch.setitem(sys.modules, "aoc_ext.pictures.floor_raster", None)
+    assert HexFloor([(0, 0)])._repr_png_() is None
+    assert HexFloor([(0, 0)])._repr_svg_().startswith("<svg")
+
+
+@pytest.fixture
+def plotted(monkeypatch, tmp_path):
+    """Plots a game and returns the axes."""
+    figures, savefig = [], Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", lambda self, *a, **k: (figures.append(self), savefig(self, *a, **k)))
+
+    def plot(start, turns):
+        MemoryGame(start).plot(tmp_path / "plot.png", turns)
+        return figures[0].axes[0]
+
+    return plot
+
+
+def test_a_short_plot_has_a_dot_for_each_turn(plotted):
+    axes = plotted([0, 3, 6], 500)
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("Turn", "Number spoken")
+    assert axes.collections[0].get_offsets().tolist() == [list(dot) for dot in enumerate(spoken([0, 3, 6], 500), 1)]
+
+
+@pytest.mark.parametrize("start", [[0, 3, 6], [2**32 - 1, 0]])
+def test_a_long_plot_counts_every_turn_in_its_cell(plotted, start):
+    image = plotted(start, 150_000).images[0]
+    (rows, columns), ceiling = image.get_array().shape, int(image.get_extent()[3])
+    expected = np.zeros((rows, columns))
+    for index, number in enumerate(spoken(start, 150_000)):
+        expected[number * rows // ceiling, index * columns // 150_000] += 1
+    assert np.array_equal(image.get_array().data, expected)
+
+
+def test_a_plot_from_the_command_line(tmp_path):
+    assert cli(15, NUMBERS, "-o", tmp_path / "plot.svg").stdout == "Part 1: 252\nPart 2: 415404\n"
+    assert "2,020 turns" in (tmp_path / "plot.svg").read_text()

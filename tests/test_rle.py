@@ -1,0 +1,111 @@
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import MOVEMENT_ANSWERS, MOVEMENTS, run
+
+from aoc_ext import HexFloor, InputError, solve
+
+HEADER = "x = 3, y = 3, rule = B2/S12H\n"
+
+needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs Golly's bgolly")
+coordinates = st.integers(-60, 60) | st.integers(-3, 3) | st.integers(-(10**8), 10**8)
+
+
+def sample(day):
+    floor = HexFloor.parse(MOVEMENTS.read_text())
+    floor.advance_to(day)
+    return floor
+
+
+def test_the_written_form():
+    floor = HexFloor([(1, -1), (3, -1), (-2, 2), (4, 2)])
+    assert floor.to_rle() == "#CXRLE Pos=0,-1 Gen=0\nx = 4, y = 4, rule = B2/S12H\n2o3$o2bo!\n"
+
+
+@given(st.sets(st.tuples(coordinates, coordinates)))
+def test_round_trip(cells):
+    floor = HexFloor((2 * u - v, v) for u, v in cells)
+    assert set(HexFloor.parse(floor.to_rle())) == set(floor)
+
+
+def test_lines_are_short_and_end_with_whole_items():
+    lines = sample(300).to_rle().splitlines()[2:]
+    assert len(lines) > 100 and all(len(line) <= 70 and line[-1] in "bo$!" for line in lines)
+
+
+def test_a_run_longer_than_the_limit_is_split_so_that_it_reads_back():
+    floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n1000000o1000000o5o!")
+    again = HexFloor.parse(floor.to_rle())
+    assert (len(again), again.bounds) == (2_000_005, (0, 0, 4_000_008, 0))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "2o2$bo!",
+        "#N name\n#C note\n\nx=3,y=3,rule=b2/s21h \r\n2o$\r\n#C inside\r\n3b$ b o $!ignored \xe9",
+        "x = 0, y = 0, rule = 12/2H\n2A2\n$.A!",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_other_programs_forms(text, encoding):
+    floor = HexFloor.parse(text.encode(encoding))
+    assert (floor.day, set(floor)) == (0, {(0, 0), (2, 0), (0, 2)})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("x = 3, y = 3\no!", "B3/S23"),
+        ("x = 3, y = 3, rule = B3/S23\no!", "B2/S12H"),
+        ("x = 3, y = 3, rule = B2/S12\no!", "B2/S12H"),
+        ("x = 3, y = 3, rule = B2/S12H:T9,9\no!", "B2/S12H"),
+        ("x = 3, y", "header"),
+        (HEADER, "truncated"),
+        (HEADER + "2o$3", "truncated"),
+        (HEADER + "2z!", "unexpected '2z!'"),
+        (HEADER + "2!", "unexpected"),
+        (HEADER + "0o!", "run count"),
+        (HEADER + "4o!", "run count"),
+        (HEADER + "3$o!", "run count"),
+        (HEADER + "9" * 5000 + "b!", "run count"),
+        ("x = 999999999, y = 1, rule = B2/S12H\n999999999o!", "1,000,000 black"),
+        ("#CXRLE Pos=500000000,0\n" + HEADER + "2o!", "1,000,000,000"),
+        ("#CXRLE Pos=0,-999999999999999999\n" + HEADER + "o!", "1,000,000,000"),
+        ("#CXRLE Pos=1\n" + HEADER + "o!", "Pos=X,Y"),
+        ("#CXRLE Gen=-1\n" + HEADER + "o!", "Gen=DAY"),
+        ("#CXRLE Gen=1000000001\n" + HEADER + "o!", "1,000,000,000"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_refusals(text, words):
+    with pytest.raises(InputError, match=f"^line .*{words}"):
+        HexFloor.parse(text)
+
+
+def test_every_truncation_is_refused():
+    text = sample(3).to_rle().rstrip()
+    for size in range(len(text)):
+        with pytest.raises(InputError):
+            HexFloor.parse(text[:size])
+
+
+def test_solving_a_saved_floor():
+    assert solve(24, sample(40).to_rle()) == (len(sample(40)), MOVEMENT_ANSWERS[1])
+    with pytest.raises(InputError, match="saved on day 101"):
+        solve(24, sample(101).to_rle())
+
+
+@needs_golly
+def test_golly_carries_on_from_our_file_and_we_from_its(tmp_path):
+    sample(40).save(tmp_path / "ours.rle")
+    result = run(["bgolly", "-m", 100, "-i", 1, "-o", tmp_path / "golly.rle", tmp_path / "ours.rle"])
+    assert result.stdout.split()[-2:] == ["100:", f"{MOVEMENT_ANSWERS[1]:,}"]
+
+    # bgolly writes no position or day, so compare shapes.
+    theirs, ours = HexFloor.parse((tmp_path / "golly.rle").read_bytes()), sample(100)
+    dx, dy = ours.bounds[0] - theirs.bounds[0], ours.bounds[1] - theirs.bounds[1]
+    assert {(x + dx, y + dy) for x, y in theirs} == set(ours)
+    assert theirs.advance_to(theirs.day + 50) == ours.advance_to(150)

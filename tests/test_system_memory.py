@@ -1,0 +1,100 @@
+import pytest
+from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, python
+
+from aoc_ext import system_memory
+
+MIB = 2**20
+
+
+def fake_system(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return system_memory.headrooms(str(root))
+
+
+def test_a_system_that_reports_nothing(tmp_path):
+    assert fake_system(tmp_path, {}) == []
+
+
+def test_available_memory_and_address_space(tmp_path):
+    files = {
+        "proc/meminfo": "MemTotal:  900 kB\nMemAvailable:     500 kB\n",
+        "proc/self/limits": "Max address space         4096       unlimited            bytes\n",
+        "proc/self/status": "VmSize:\t       3 kB\n",
+    }
+    assert fake_system(tmp_path, files) == [(512_000, "the system"), (1024, "RLIMIT_AS")]
+
+
+def test_cgroup_v2_counts_ancestors_and_reclaimable_cache(tmp_path):
+    files = {
+        "proc/self/cgroup": "0::/outer/inner\n",
+        "sys/fs/cgroup/outer/memory.max": "1000\n",
+        "sys/fs/cgroup/outer/memory.current": "700\n",
+        "sys/fs/cgroup/outer/memory.stat": "active_file 5\ninactive_file 200\n",
+        "sys/fs/cgroup/outer/inner/memory.max": "max\n",
+    }
+    assert fake_system(tmp_path, files) == [(500, "the cgroup limit")]
+
+
+def test_cgroup_v1_in_a_container_that_sees_only_its_own_group(tmp_path):
+    files = {
+        "proc/self/cgroup": "5:cpu:/other\n4:memory,hugetlb:/docker/abc\n",
+        "sys/fs/cgroup/memory/memory.limit_in_bytes": "1000\n",
+        "sys/fs/cgroup/memory/memory.usage_in_bytes": "400\n",
+    }
+    assert fake_system(tmp_path, files) == [(600, "the cgroup limit")]
+
+
+def test_the_tightest_limit_is_named(monkeypatch):
+    monkeypatch.setattr(system_memory, "headrooms", lambda: [(90 * MIB, "the system"), (50 * MIB, "the cgroup limit")])
+    system_memory.require(50 * MIB)
+    with pytest.raises(MemoryError, match="60 MiB needed, but the cgroup limit leaves 50 MiB"):
+        system_memory.require(60 * MIB)
+
+
+@linux_only
+def test_a_game_that_cannot_fit_is_refused():
+    result = cli(15, NUMBERS, "--turns", "1e9", preexec_fn=limited("RLIMIT_AS", 300 * MIB))
+    assert_refused(result, "not enough memory", "MiB", "RLIMIT_AS")
+
+
+@linux_only
+def test_a_floor_that_outgrows_memory_fails_cleanly():
+    result = cli(24, MOVEMENTS, "--days", "1e6", preexec_fn=limited("RLIMIT_AS", 40 * MIB))
+    assert_refused(result, "not enough memory", "MiB")
+
+
+@linux_only
+def test_an_allocation_that_fails_despite_the_check_leaves_the_game_valid():
+    code = """
+from aoc_ext._native import Game
+game = Game(bytes(4), lambda size: None)
+game.advance_to(3, None)
+try:
+    game.advance_to(10**9, None)
+except MemoryError as error:
+    print("MiB" in str(error), game.take(6).tolist())
+"""
+    assert python(code, preexec_fn=limited("RLIMIT_AS", 300 * MIB)) == "True [0, 2, 0, 2, 2, 1]\n"
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("work", "most"),
+    [
+        ("MemoryGame([0, 3, 6]).advance_to(2020)", 1),
+        ("solve(15, '0,3,6')", 52),
+        ("HexFloor((1000 * (i % 300), 1000 * (i // 300)) for i in range(100_000)).step()", 200),
+        ("HexFloor([(-10**9, 0), (2 - 10**9, 0), (0, 10**9), (2, 10**9)]).advance_to(100)", 1),
+    ],
+)
+def test_peak_memory(work, most):
+    code = f"""
+from aoc_ext import *
+peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+before = peak()
+{work}
+print((peak() - before) / 1024)
+"""
+    assert float(python(code)) < most
