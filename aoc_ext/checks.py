@@ -39,7 +39,7 @@ def input_bytes(data: str | bytes) -> bytes:
     if isinstance(data, str):
         check_size(len(data))
         data = data.encode("utf-8", "surrogatepass")
-    elif isinstance(data, bytes | bytearray | memoryview):
+    elif isinstance(data, (bytes, bytearray, memoryview)):
         data = bytes(data)
     else:
         raise TypeError(f"data must be the input itself, as str or bytes, not {type(data).__name__}")

@@ -20,9 +20,9 @@ def tile_at(u, v):
     return 2 * u - v, v
 
 
-# Blocks meet at u = 24 + 48i and v = 80j. Clusters sit on those edges and corners, or anywhere.
+# Blocks meet at u = 48i and v = 80j. Clusters sit on those edges and corners, or anywhere.
 centres = st.tuples(
-    st.integers(-3, 3).map(lambda i: 24 + 48 * i) | st.integers(-200, 200) | st.integers(-(10**8), 10**8),
+    st.integers(-3, 3).map(lambda i: 48 * i) | st.integers(-200, 200) | st.integers(-(10**8), 10**8),
     st.integers(-3, 3).map(lambda j: 80 * j) | st.integers(-200, 200) | st.integers(-(10**8), 10**8),
 )
 clusters = st.builds(
@@ -68,7 +68,7 @@ def test_a_dense_floor_over_many_blocks(days):
 @pytest.mark.parametrize("along", [(1, 0), (0, 1), (1, 1)])
 def test_fronts_that_move_a_tile_a_day_cross_into_empty_blocks(along, days):
     for shift in range(-10, 10):
-        for u, v in [(24 + shift, 40), (0, shift), (24 + shift, shift), (24 + shift, -shift)]:
+        for u, v in [(shift, 40), (24, shift), (shift, shift), (shift, -shift)]:
             line = {tile_at(u + i * along[0], v + i * along[1]) for i in range(-6, 6)}
             floor = HexFloor(line)
             floor.advance_to(days)

@@ -8,7 +8,8 @@ from aoc_ext.plugin import solve_puzzle
 NO_NETWORK = """
 import sys
 def refuse(event, arguments):
-    if event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.connect"):
+    local = event == "socket.connect" and isinstance(arguments[1], str | bytes)  # a socket file, between processes
+    if event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.connect") and not local:
         raise RuntimeError("this test must stay offline")
 sys.addaudithook(refuse)
 """

@@ -46,7 +46,7 @@ cdef inline size_t word_of(Py_ssize_t row) noexcept nogil:
 # half of a key within 2**27 of 2**31: neither can wrap.
 
 cdef inline uint64_t shifted_u(int64_t u) noexcept nogil:
-    return u + (<int64_t>WIDTH << 31) + WIDTH // 2
+    return u + (<int64_t>WIDTH << 31)
 
 
 cdef inline uint64_t shifted_v(int64_t v) noexcept nogil:
@@ -104,7 +104,7 @@ cdef inline int reserve_blocks(Blocks *table, size_t count, object require) exce
 
 
 cdef inline int reserve_slots(Blocks *table, size_t keys, object require) except -1 nogil:
-    """Keep the hash at most a quarter full with `keys` in it."""
+    """Keep the hash at most a quarter full with `keys` in it, so that the first probe nearly always decides."""
     cdef Blocks old = table[0]
     cdef size_t i, slot_count = 64
     if 4 * keys <= old.slot_count:

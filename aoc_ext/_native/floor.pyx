@@ -11,38 +11,38 @@ from .blocks cimport (
 )
 from .guard cimport IDLE, begin_work, check_readable, poll, report
 from .machine cimport avx2_void, avx512_void, has_avx2, has_avx512
-from .rule cimport evolve
+from .rule cimport AVX2, AVX512, PORTABLE, evolve
 
 cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
 for _row in range(HEIGHT):
     INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
 
-# One source, compiled once for each back end.
+# `evolve`, compiled once for each back end.
 
 ctypedef void (*Evolve)(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil
 
 
 cdef void evolve_portable(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, False)
+    evolve(out, nine, days, INSIDE, PORTABLE)
 
 
 cdef avx2_void evolve_avx2(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, False)
+    evolve(out, nine, days, INSIDE, AVX2)
 
 
 cdef avx512_void evolve_avx512(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, True)
+    evolve(out, nine, days, INSIDE, AVX512)
 
 
 cdef Evolve[3] EVOLVERS = [evolve_portable, <Evolve>evolve_avx2, <Evolve>evolve_avx512]
 BACKENDS = ("portable", "avx2", "avx512")[:1 + has_avx2() + (has_avx2() and has_avx512())]
 
 cdef const char *switch = getenv("AOC_EXT_SIMD")
-cdef Py_ssize_t chosen = 0 if switch != NULL and strcmp(switch, "off") == 0 else len(BACKENDS) - 1
+cdef Py_ssize_t chosen = <Py_ssize_t>PORTABLE if switch != NULL and strcmp(switch, "off") == 0 else len(BACKENDS) - 1
 
 
 cdef bint use_avx2() noexcept nogil:
-    return chosen > 0
+    return chosen >= AVX2
 
 
 def use_backend(name):

@@ -2,12 +2,18 @@
 #
 # News travels one tile a day, so a block with its neighbours' tiles in its margin can be run on its own, while the
 # wrong values that creep in from the rim stay in the margin. No bit is carried between words, the block stays in the
-# level 1 cache, and the hash is visited once in MARGIN days. The compiler turns the loops over words into vector code.
+# level 1 cache, and the hash is visited once in MARGIN days. The compiler turns the loops over words into vector code,
+# and vectors.h has faster versions of the loop over days.
 
 from libc.stdint cimport uint64_t
 
 from .blocks cimport HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, word_of
-from .machine cimport prefetch, run_days_avx512
+from .machine cimport run_days_avx2, run_days_avx512
+
+cdef enum Backend:
+    PORTABLE
+    AVX2
+    AVX512
 
 
 cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noexcept nogil:
@@ -41,7 +47,7 @@ cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
 
 
 cdef inline void evolve(
-    Block *out, const Block **nine, Py_ssize_t days, const uint64_t *inside, bint avx512
+    Block *out, const Block **nine, Py_ssize_t days, const uint64_t *inside, Backend backend
 ) noexcept nogil:
     """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days. `inside` masks off the margin."""
     cdef uint64_t[2 * WORDS + 5 * LANES] space
@@ -50,15 +56,15 @@ cdef inline void evolve(
     cdef uint64_t columns = 0
     cdef Py_ssize_t i
 
-    for i in range(0, WORDS, 8):
-        prefetch(&out.words[i])  # a large floor's next block is not in cache: fetch it while the days run
     for i in range(WORDS):
         today[i] = joined(nine + 3, i)
     for i in range(MARGIN):
         today[word_of(i - MARGIN)] = joined(nine, word_of(i - MARGIN + HEIGHT))
         today[word_of(i + HEIGHT)] = joined(nine + 6, word_of(i))
-    if avx512:
+    if backend == AVX512:
         run_days_avx512(today, days)
+    elif backend == AVX2:
+        run_days_avx2(today, days)
     else:
         for _ in range(days):
             run_day(tomorrow, today)

@@ -7,9 +7,37 @@
 #ifdef AOC_X86_64
 #include <immintrin.h>
 
-/* rule.pxd's `run_day`, repeated, for AVX-512. A whole block stays in registers from the first day to the last, and
- * each step of `next_row` is one instruction: any function of three bits, named by its truth table. */
-enum { AOC_BAND = 12, AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
+enum { AOC_BAND = 12 };
+
+/* rule.pxd's `run_day`, repeated, for AVX2. Walking down four bands at a time lets each row's sum with its own shifted
+ * copy serve both the row above and the row below. */
+__attribute__((target("avx2"))) static inline void aoc_run_days_avx2(uint64_t *words, ptrdiff_t days) {
+    typedef uint64_t four __attribute__((vector_size(32), aligned(8), may_alias));
+#pragma GCC unroll 1
+    for (; days > 0; days--) {
+        four *rows = (four *)words, *last = (four *)(words + 8 * (AOC_BAND - 1) - 1), *first = (four *)(words + 1);
+        four over_band[2] = {last[0], last[1]}, under_band[2] = {first[0], first[1]};
+        for (int half = 0; half < 2; half++) {
+            four above = over_band[half], row = rows[half], c = row << 1;
+            four above_one = above ^ above << 1, above_two = above & above << 1, row_one = row ^ c, row_two = row & c;
+#pragma GCC unroll 12
+            for (int i = 0; i < AOC_BAND; i++) {
+                four below = i + 1 < AOC_BAND ? rows[2 * i + 2 + half] : under_band[half], next_c = below << 1;
+                four below_one = below ^ next_c, below_two = below & next_c;
+                four one1 = above_one ^ c, two1 = above_two | (above_one & c);
+                four one2 = (below_one ^ row) >> 1, two2 = (below_two | (below_one & row)) >> 1;
+                four two3 = (one1 & one2) | ((one1 | one2) & (two1 | two2 | row));
+                rows[2 * i + half] = ((two1 | two2) ^ two3) & ~(two1 & two2);
+                above_one = row_one, above_two = row_two, row_one = below_one, row_two = below_two;
+                row = below, c = next_c;
+            }
+        }
+    }
+}
+
+/* The same for AVX-512. A whole block stays in registers from the first day to the last, and each step of
+ * `next_row` is one instruction: any function of three bits, named by its truth table. */
+enum { AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
 
 __attribute__((target("avx512f"))) static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t days) {
     __m512i rows[AOC_BAND];
@@ -46,6 +74,7 @@ __attribute__((target("avx2"))) static inline uint64_t aoc_match_avx2(const uint
 
 #define aoc_popcount __builtin_popcountll
 #else /* never reached: the CPU checks say no */
+#define aoc_run_days_avx2(words, days) abort()
 #define aoc_run_days_avx512(words, days) abort()
 #define aoc_match_avx2(text, byte) (abort(), 0)
 #define aoc_popcount(bits) (abort(), 0)
