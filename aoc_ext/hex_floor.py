@@ -34,7 +34,7 @@ class HexFloor(Set[Tile]):
         """The floor for a puzzle input, one walk a line, or the floor saved in Golly's RLE format."""
         data = input_bytes(data)
         floor = Floor(require)
-        if follow_walks(floor, data) >= 0 or not (floor.count() or data.strip(b" \t,\r\n")):
+        if follow_walks(floor, data) >= 0 or not (floor.count() or data.lstrip(b" \t,\r\n")):
             floor = _read_carefully(data)
         return cls._around(floor)
 
