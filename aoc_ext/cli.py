@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
 
 from . import puzzles
 from .checks import MAX_DAY, MAX_INPUT, MAX_TURN, InputError, check_size, integer
@@ -14,9 +13,9 @@ from .progress import ProgressBar
 
 def main(argv: list[str] | None = None) -> int:
     """Run the program and return its exit status."""
-    if sys.stdout is not None and sys.stdout is sys.__stdout__:
+    if sys.__stdout__ is not None and sys.stdout is sys.__stdout__:
         # LF on every system, as b-files need; and buffered even under `python -u`, which lets a short write pass.
-        sys.stdout = open(sys.stdout.fileno(), "w", newline="\n", closefd=False)  # noqa: SIM115
+        sys.stdout = open(sys.__stdout__.fileno(), "w", newline="\n", closefd=False)  # noqa: SIM115
     try:
         try:
             _run(read_options(sys.argv[1:] if argv is None else argv))
@@ -56,10 +55,12 @@ def _run(options: Options) -> None:
     end = targets["part1" if options.day == 15 else "part2"] if len(targets) == 2 else max(targets.values())
     start = puzzle.copy() if isinstance(puzzle, HexFloor) and options.output else puzzle
     if options.list:
+        from .listing import batches
+
         if options.output is not None:
             _write_output(options, options.output, start, start, end)
         with _progress(options, puzzle, hidden=os.isatty(1)) as progress:
-            for done, lines in _listing(puzzle, end):
+            for done, lines in batches(puzzle, end):
                 _print(lines)
                 if progress:
                     progress(done, end)
@@ -106,21 +107,6 @@ def _formatted(options: Options, answers: dict[str, int]) -> str:
         asked = {"day": options.day, "turns": options.turns, "days": options.days}
         return json.dumps({name: value for name, value in asked.items() if value is not None} | answers)
     return ("Part 1: {}\nPart 2: {}" if len(answers) == 2 else "{}").format(*answers.values())
-
-
-def _listing(puzzle: MemoryGame | HexFloor, end: int) -> Iterator[tuple[int, str]]:
-    """`n value` lines up to `end`, in batches, each with its last n."""
-    if isinstance(puzzle, HexFloor):
-        for day in range(puzzle.day, end + 1):
-            yield day, f"{day} {puzzle.advance_to(day)}\n"
-        return
-    turn = 0
-    for numbers in puzzle._replay(end):
-        # Formatting a whole batch with one `%` keeps the loop over lines in C.
-        fields = [0] * (2 * len(numbers))
-        fields[::2], fields[1::2] = range(turn + 1, turn + 1 + len(numbers)), numbers
-        turn += len(numbers)
-        yield turn, "%d %d\n" * len(numbers) % tuple(fields)
 
 
 def _write_output(

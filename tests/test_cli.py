@@ -60,6 +60,11 @@ def test_listing_days():
     assert lines[100:] == ["100 3773"]
 
 
+def test_listing_a_floor_that_dies_out():
+    lines = cli(24, "--list", "--days", 140_000, input="e").stdout.splitlines()
+    assert lines == [f"{day} {int(day == 0)}" for day in range(140_001)]
+
+
 def test_a_saved_floor_resumes(tmp_path):
     saved = tmp_path / "floor.rle"
     count = cli(24, MOVEMENTS, "--days", 40, "-o", saved).stdout
