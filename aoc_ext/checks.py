@@ -29,6 +29,11 @@ def integer(value: int, name: str, least: int, limit: int) -> int:
     return value
 
 
+def reach(day: int) -> tuple[int, int]:
+    """The largest magnitudes of x and y on `day`. A floor may grow past the limit on coordinates, by a tile a day."""
+    return MAX_COORDINATE + 2 * day, MAX_COORDINATE + day
+
+
 def check_size(size: int) -> None:
     if size > MAX_INPUT:
         raise InputError(f"the input is larger than the limit of {MAX_INPUT >> 20} MiB")

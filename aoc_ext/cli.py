@@ -113,10 +113,12 @@ def _write_output(
     options: Options, path: str, start: MemoryGame | HexFloor, latest: MemoryGame | HexFloor, end: int
 ) -> None:
     """`start` is the puzzle as it was read; `latest` may already be at `end`, which saves running a floor twice."""
+    from .export import suffix_of
+
     with _progress(options, start) as progress:
         if isinstance(start, MemoryGame):
             start.plot(path, end, progress=progress)
-        elif path.lower().endswith(".gif"):
+        elif suffix_of(path, options.day) == ".gif":
             start.animate(path, end, progress=progress)
         elif isinstance(latest, HexFloor):
             latest.advance_to(end, progress=progress)

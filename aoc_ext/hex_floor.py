@@ -7,13 +7,13 @@ from operator import index
 from os import PathLike
 
 from ._native import Floor, follow_walks
-from .checks import MAX_COORDINATE, MAX_DAY, input_bytes, integer
+from .checks import MAX_COORDINATE, MAX_DAY, input_bytes, integer, reach
 from .system_memory import require
 
 Tile = tuple[int, int]
 
 _DIRECTIONS = {"e": (2, 0), "se": (1, 1), "sw": (-1, 1), "w": (-2, 0), "nw": (-1, -1), "ne": (1, -1)}
-_REACH = MAX_COORDINATE + 2 * MAX_DAY  # no tile can grow farther than this
+_REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
 
 
 class HexFloor(Set[Tile]):
@@ -74,7 +74,7 @@ class HexFloor(Set[Tile]):
 
     def black_neighbours(self, tile: Tile) -> int:
         """How many of the six tiles around `tile` are black."""
-        x, y = _checked(tile, MAX_COORDINATE + 2 * self.day)
+        x, y = _checked(tile, max(reach(self.day)))
         return sum((x + dx, y + dy) in self for dx, dy in _DIRECTIONS.values())
 
     def flip(self, tile: Tile) -> None:

@@ -4,7 +4,7 @@ import re
 
 from ._native import Floor
 from ._native.runs import read_runs, write_runs
-from .checks import MAX_COORDINATE, MAX_DAY
+from .checks import MAX_DAY, reach
 from .inputs import fault
 from .system_memory import require
 
@@ -30,8 +30,7 @@ def read(text: str, start: int) -> Floor:
     if not re.fullmatch(_RULE_SPELLINGS, header[3].rstrip()):
         raise fault(text, header.start(3), f"the RLE rule is {{}}: expected {RULE}")
     left, top, day = _position_and_day(text, start)
-    # A saved floor may have grown past the limit on coordinates, by a tile a day.
-    max_x, max_y = MAX_COORDINATE + 2 * day, MAX_COORDINATE + day
+    max_x, max_y = reach(day)
     width, height = int(header[1]) or 2 * max_x, int(header[2]) or 2 * max_y  # some programs leave these 0
     frame = {"left": left, "top": top, "width": width, "height": height, "max_x": max_x, "max_y": max_y}
     data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
