@@ -81,6 +81,21 @@ def test_the_output_file_covers_the_span_asked_for(tmp_path, arguments, day):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        ([24, MOVEMENTS, "--days", 7], "floor.rle"),
+        ([24, MOVEMENTS, "--days", 7], "floor.gif"),
+        ([15, NUMBERS], "a.png"),
+    ],
+)
+def test_an_output_file_leaves_the_list_whole(tmp_path, arguments, name):
+    listed = cli(*arguments, "--list").stdout
+    assert listed.count("\n") > 7
+    assert cli(*arguments, "--list", "-o", tmp_path / name).stdout == listed
+    assert (tmp_path / name).stat().st_size
+
+
+@pytest.mark.parametrize(
     "arguments",
     [
         "",

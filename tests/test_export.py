@@ -16,6 +16,17 @@ def test_a_bad_destination_is_reported_before_the_work(tmp_path):
     assert_refused(cli(*ENDLESS, "-o", tmp_path / "folder.png"), "not a file")
 
 
+@pytest.mark.parametrize("locked", ["folder", "floor.rle"])
+def test_a_destination_that_may_not_be_written_is_refused(tmp_path, monkeypatch, locked):
+    path = tmp_path / "folder/floor.rle"
+    path.parent.mkdir()
+    path.write_text("old")
+    monkeypatch.setattr(os, "access", lambda name, mode: os.path.basename(name) != locked)  # chmod would not stop root
+    with pytest.raises(PermissionError, match=r"floor\.rle"):
+        HexFloor().save(path)
+    assert path.read_text() == "old"
+
+
 @pytest.mark.parametrize("arguments", [ENDLESS, [15, NUMBERS, "--turns", "4e9"]])
 def test_a_missing_extra_is_reported_before_the_work(tmp_path, arguments):
     code = "import sys; sys.modules['PIL'] = sys.modules['matplotlib'] = None; import aoc_ext.cli as c; exit(c.main())"

@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 from support import MOVEMENT_ANSWERS, MOVEMENTS
 
-from aoc_ext import HexFloor, InputError, MemoryGame, solve
+from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
 
 
@@ -101,6 +101,31 @@ def test_a_second_thread_is_turned_away(job):
 
     assert job.puzzle.advance_to(job.target, progress=try_from_another_thread) == job.answer
     assert refusals and all(isinstance(error, RuntimeError) for error in refusals)
+
+
+READS = {
+    "len": lambda floor, tiles: len(floor),
+    "in": lambda floor, tiles: (0, 0) in floor,
+    "bounds": lambda floor, tiles: floor.bounds,
+    "copy": lambda floor, tiles: floor.copy(),
+    "iter": lambda floor, tiles: iter(floor),
+    "next": lambda floor, tiles: next(tiles),
+}
+
+
+@pytest.mark.parametrize("read", READS)
+def test_a_floor_cannot_be_read_while_another_thread_runs_it(read, monkeypatch):
+    def headrooms():  # the memory check runs in the middle of a day, so the other thread is sure to come in time
+        with ThreadPoolExecutor(1) as pool:
+            errors.append(pool.submit(READS[read], floor, tiles).exception())
+        raise MemoryError
+
+    floor, errors = Day24().puzzle, []
+    tiles = iter(floor)
+    monkeypatch.setattr(system_memory, "headrooms", headrooms)
+    with pytest.raises(MemoryError):
+        floor.advance_to(20_000)
+    assert errors and all(repr(error) == "RuntimeError('this object is in use by another thread')" for error in errors)
 
 
 def test_threads_that_share_an_object_never_corrupt_it(job):

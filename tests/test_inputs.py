@@ -86,6 +86,14 @@ def test_forms_of_walks(text):
     assert meaning(24, text) == MEANING[24]
 
 
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [("1234,056", [1234, 56]), ("12,0567", [12, 567]), ("12,05", [12, 5]), ("0,056", [0, 56]), ("12;056", [12, 56])],
+)
+def test_leading_zeros_that_cannot_be_thousands(text, start):
+    assert meaning(15, text) == spoken(start, 30)
+
+
 @pytest.mark.parametrize("separator", [",", ", "])
 def test_a_long_list(separator):
     start = [i * i % 100_003 for i in range(40_000)]

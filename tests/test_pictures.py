@@ -21,16 +21,17 @@ def ink(image):
     return np.asarray(image.convert("L"))[:-CAPTION_HEIGHT] < 200
 
 
+def points(text):
+    return np.array([point.split(",") for point in text.split()], float)
+
+
 def png(floor):
     return Image.open(io.BytesIO(floor._repr_png_()))
 
 
 def test_svg_has_pointy_top_hexagons_with_east_right_and_north_up():
     root = ElementTree.fromstring(HexFloor([(0, 0), (1, -1), (2, 0)])._repr_svg_())
-    shapes = [
-        np.array([point.split(",") for point in polygon.get("points").split()], float)
-        for polygon in root.iter(SVG + "polygon")
-    ]
+    shapes = [points(polygon.get("points")) for polygon in root.iter(SVG + "polygon")]
     centre, north_east, east = (shape.mean(axis=0) for shape in shapes)
     width = math.dist(centre, east)
     assert east - centre == pytest.approx([width, 0], abs=0.02)
@@ -38,6 +39,23 @@ def test_svg_has_pointy_top_hexagons_with_east_right_and_north_up():
     assert shapes[0][0] - centre == pytest.approx([0, -width / math.sqrt(3)], abs=0.02)
     assert [math.dist(corner, centre) for corner in shapes[0]] == pytest.approx([width / math.sqrt(3)] * 6, abs=0.02)
     assert root.find(SVG + "text").text == "Day 0: 3 black tiles"
+
+
+def test_the_svg_grid_lines_up_with_the_tiles():
+    root = ElementTree.fromstring(HexFloor([(3, 1), (6, 4)])._repr_svg_())
+    (pattern,) = root.iter(SVG + "pattern")
+    assert f"url(#{pattern.get('id')})" in [rect.get("fill") for rect in root.iter(SVG + "rect")]
+    left, top, width, height = (float(pattern.get(name)) for name in ("x", "y", "width", "height"))
+    grid = points(pattern.find(SVG + "path").get("d").replace("M", ""))
+    for polygon in root.iter(SVG + "polygon"):
+        for corner in points(polygon.get("points")):
+            repeats = (corner - (left, top) - grid) / (width, height)
+            assert np.abs(repeats - repeats.round()).max(axis=1).min() < 0.01
+
+
+def test_a_notebook_gets_no_svg_of_a_large_floor():
+    assert HexFloor((2 * i, 0) for i in range(2000))._repr_svg_().count("<polygon") == 2000
+    assert HexFloor((2 * i, 0) for i in range(2001))._repr_svg_() is None
 
 
 @pytest.mark.parametrize("shift", [0, -999_999_001])

@@ -65,3 +65,14 @@ def test_late_days_weigh_more():
     bar = ProgressBar(HexFloor.parse(MOVEMENTS.read_text()), shown=True)
     assert bar.work(0) == 0
     assert bar.work(5000) / bar.work(10_000) == pytest.approx(1 / 8, rel=0.05)
+
+
+def test_a_second_pass_starts_a_new_bar(capsys, monkeypatch):
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    now = 0
+    with ProgressBar(HexFloor(), shown=True) as progress:
+        now = 2
+        progress(100, 100)
+        assert "100%" in capsys.readouterr().err
+        progress(50, 100)
+        assert "day 50:  12%" in capsys.readouterr().err
