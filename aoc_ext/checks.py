@@ -1,19 +1,11 @@
-"""The limits, the checks on arguments that enforce them, and InputError."""
+"""Checks on what callers pass in. Stored pickles look for InputError here, so that import must stay."""
 
 from operator import index
 
-MAX_TURN = MAX_NUMBER = 4_294_967_295
-MAX_DAY = MAX_COORDINATE = 1_000_000_000
-MAX_INPUT = 256 << 20
+from .errors import InputError
+from .limits import MAX_COORDINATE, MAX_INPUT
 
-
-class InputError(ValueError):
-    """Puzzle input that cannot be read. `line` and `column` count from 1, or are None."""
-
-    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
-        super().__init__(message if line is None else f"line {line}, column {column}: {message}")
-        self.line = line
-        self.column = column
+Tile = tuple[int, int]
 
 
 def integer(value: int, name: str, least: int, limit: int) -> int:
@@ -29,9 +21,17 @@ def integer(value: int, name: str, least: int, limit: int) -> int:
     return value
 
 
-def reach(day: int) -> tuple[int, int]:
-    """The largest magnitudes of x and y on `day`. A floor may grow past the limit on coordinates, by a tile a day."""
-    return MAX_COORDINATE + 2 * day, MAX_COORDINATE + day
+def checked_tile(tile: object, limit: int = MAX_COORDINATE) -> Tile:
+    """`tile` as two plain ints, if it names a tile within `limit`."""
+    try:
+        x, y = map(index, tile)  # type: ignore[call-overload]
+    except (TypeError, ValueError):
+        raise TypeError("a tile must be a pair of integers (x, y)") from None
+    if abs(x) > limit or abs(y) > limit:
+        raise ValueError(f"a coordinate is past the limit of {MAX_COORDINATE:,}")
+    if (x + y) % 2:
+        raise ValueError(f"({x}, {y}) is not a tile: x + y must be even")
+    return x, y
 
 
 def check_size(size: int) -> None:

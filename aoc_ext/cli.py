@@ -4,8 +4,10 @@ import os
 import sys
 
 from . import puzzles
-from .checks import MAX_DAY, MAX_INPUT, MAX_TURN, InputError, check_size, integer
+from .checks import check_size, integer
+from .errors import InputError
 from .hex_floor import HexFloor
+from .limits import MAX_DAY, MAX_INPUT, MAX_TURN
 from .memory_game import MemoryGame
 from .options import PROGRAM, Options, read_options
 from .progress import ProgressBar

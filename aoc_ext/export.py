@@ -8,8 +8,8 @@ import importlib.util
 import os
 from collections.abc import Callable
 
-from .checks import MAX_INPUT
 from .hex_floor import HexFloor
+from .limits import MAX_INPUT
 from .memory_game import MemoryGame
 
 Path = str | os.PathLike[str]

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Set
-from operator import index
 from os import PathLike
 
 from ._native import Floor, follow_walks
-from .checks import MAX_COORDINATE, MAX_DAY, input_bytes, integer, reach
+from .checks import Tile, checked_tile, input_bytes, integer
+from .limits import MAX_DAY, reach
 from .system_memory import require
-
-Tile = tuple[int, int]
 
 _DIRECTIONS = {"e": (2, 0), "se": (1, 1), "sw": (-1, 1), "w": (-2, 0), "nw": (-1, -1), "ne": (1, -1)}
 _REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
@@ -24,7 +22,7 @@ class HexFloor(Set[Tile]):
             raise TypeError("tiles must be (x, y) pairs; HexFloor.parse reads text")
         floor = Floor(require)
         for tile in tiles:
-            u, v = _skewed(*_checked(tile, MAX_COORDINATE))
+            u, v = _skewed(*checked_tile(tile))
             if not floor.is_black(u, v):
                 floor.flip(u, v)
         self._floor = floor
@@ -57,7 +55,7 @@ class HexFloor(Set[Tile]):
 
     def __contains__(self, tile: object) -> bool:
         try:
-            x, y = _checked(tile, _REACH)
+            x, y = checked_tile(tile, _REACH)
         except (TypeError, ValueError):
             return False
         return self._floor.is_black(*_skewed(x, y))
@@ -74,12 +72,12 @@ class HexFloor(Set[Tile]):
 
     def black_neighbours(self, tile: Tile) -> int:
         """How many of the six tiles around `tile` are black."""
-        x, y = _checked(tile, max(reach(self.day)))
+        x, y = checked_tile(tile, max(reach(self.day)))
         return sum((x + dx, y + dy) in self for dx, dy in _DIRECTIONS.values())
 
     def flip(self, tile: Tile) -> None:
         """Turn a white tile black, or a black one white."""
-        self._floor.flip(*_skewed(*_checked(tile, MAX_COORDINATE)))
+        self._floor.flip(*_skewed(*checked_tile(tile)))
 
     def step(self) -> int:
         """Run one day and return the number of black tiles."""
@@ -140,19 +138,6 @@ class HexFloor(Set[Tile]):
 
     def __repr__(self) -> str:
         return f"<HexFloor with {len(self):,} black tiles on day {self.day:,}>"
-
-
-def _checked(tile: object, limit: int) -> Tile:
-    """`tile` as two plain ints, if it names a tile within `limit`."""
-    try:
-        x, y = map(index, tile)  # type: ignore[call-overload]
-    except (TypeError, ValueError):
-        raise TypeError("a tile must be a pair of integers (x, y)") from None
-    if abs(x) > limit or abs(y) > limit:
-        raise ValueError(f"a coordinate is past the limit of {MAX_COORDINATE:,}")
-    if (x + y) % 2:
-        raise ValueError(f"({x}, {y}) is not a tile: x + y must be even")
-    return x, y
 
 
 def _skewed(x: int, y: int) -> tuple[int, int]:

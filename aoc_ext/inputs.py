@@ -6,7 +6,7 @@ Clean input never comes here: both days try a fast path first, so this module, a
 import codecs
 import re
 
-from .checks import InputError
+from .errors import InputError
 
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's, which it begins with

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 
 from ._native import Game
-from .checks import MAX_NUMBER, MAX_TURN, input_bytes, integer
+from .checks import input_bytes, integer
+from .limits import MAX_NUMBER, MAX_TURN
 from .system_memory import require
 
 _CHUNK = 1 << 16

@@ -3,8 +3,9 @@
 import re
 from array import array
 
-from .checks import MAX_NUMBER, InputError
+from .errors import InputError
 from .inputs import SENTENCE, decode, fault, stray_text, without_notes
+from .limits import MAX_NUMBER
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))

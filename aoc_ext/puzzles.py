@@ -2,7 +2,7 @@
 
 from operator import index
 
-from .checks import InputError
+from .errors import InputError
 from .hex_floor import HexFloor
 from .memory_game import MemoryGame
 

@@ -4,8 +4,8 @@ import re
 
 from ._native import Floor
 from ._native.runs import read_runs, write_runs
-from .checks import MAX_DAY, reach
 from .inputs import fault
+from .limits import MAX_DAY, reach
 from .system_memory import require
 
 RULE = "B2/S12H"

@@ -204,6 +204,11 @@ def test_errors_survive_pickling():
     assert (str(error), error.line, error.column) == ("line 3, column 4: oops", 3, 4)
 
 
+def test_a_stored_error_still_opens():
+    error = pickle.loads(b"caoc_ext.checks\nInputError\n(Voops\ntR(dVline\nI3\nsVcolumn\nI4\nsb.")
+    assert (type(error), str(error), error.line, error.column) == (InputError, "oops", 3, 4)
+
+
 def lax_meaning(day, data):
     """What a parser that skips all it does not know would read. Input that is accepted must agree with it."""
     bom_or_zero = data[:2] in (b"\xff\xfe", b"\xfe\xff") or 0 in data
