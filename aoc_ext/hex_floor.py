@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Set
 from os import PathLike
 
-from ._native import Floor, follow_walks
+from ._native import Floor
 from .checks import Tile, checked_tile, input_bytes, integer
 from .limits import MAX_DAY, reach
+from .reading import read_floor
 from .system_memory import require
 
-_DIRECTIONS = {"e": (2, 0), "se": (1, 1), "sw": (-1, 1), "w": (-2, 0), "nw": (-1, -1), "ne": (1, -1)}
+_DIRECTIONS = [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)]
 _REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
 
 
@@ -30,11 +31,7 @@ class HexFloor(Set[Tile]):
     @classmethod
     def parse(cls, data: str | bytes) -> HexFloor:
         """The floor for a puzzle input, one walk a line, or the floor saved in Golly's RLE format."""
-        data = input_bytes(data)
-        floor = Floor(require)
-        if follow_walks(floor, data) >= 0 or not (floor.count() or data.lstrip(b" \t,\r\n")):
-            floor = _read_carefully(data)
-        return cls._around(floor)
+        return cls._around(read_floor(input_bytes(data)))
 
     @classmethod
     def _around(cls, floor: Floor) -> HexFloor:
@@ -73,7 +70,7 @@ class HexFloor(Set[Tile]):
     def black_neighbours(self, tile: Tile) -> int:
         """How many of the six tiles around `tile` are black."""
         x, y = checked_tile(tile, max(reach(self.day)))
-        return sum((x + dx, y + dy) in self for dx, dy in _DIRECTIONS.values())
+        return sum((x + dx, y + dy) in self for dx, dy in _DIRECTIONS)
 
     def flip(self, tile: Tile) -> None:
         """Turn a white tile black, or a black one white."""
@@ -94,9 +91,9 @@ class HexFloor(Set[Tile]):
 
     def to_rle(self) -> str:
         """The floor in Golly's extended RLE format, which `parse` reads back."""
-        from . import rle
+        from .writing import rle
 
-        return rle.write(self._floor.copy())  # a copy cannot move on to another day halfway through
+        return rle.text(self._floor)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the floor as it is today to a .png, .svg or .rle file."""
@@ -134,7 +131,7 @@ class HexFloor(Set[Tile]):
         return type(self), (), self.to_rle()
 
     def __setstate__(self, state: str) -> None:
-        self._floor = _read_carefully(state.encode())
+        self._floor = read_floor(state.encode())
 
     def __repr__(self) -> str:
         return f"<HexFloor with {len(self):,} black tiles on day {self.day:,}>"
@@ -143,21 +140,3 @@ class HexFloor(Set[Tile]):
 def _skewed(x: int, y: int) -> tuple[int, int]:
     """The kernel's coordinates."""
     return (x + y) // 2, y
-
-
-def _read_carefully(data: bytes) -> Floor:
-    """The floor for input that is more than bare walks, or an InputError."""
-    from . import inputs, rle
-
-    text = inputs.decode(data)
-    if (header := rle.header_offset(text)) is not None:
-        return rle.read(text, header)
-    text = inputs.without_notes(text)
-    floor = Floor(require)
-    at = follow_walks(floor, text.encode("ascii", "replace"))  # one byte a character, so offsets carry over
-    if at < 0:
-        return floor
-    expected = "a step: " + ", ".join(_DIRECTIONS)
-    if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", " ", ",", "\n"):
-        raise inputs.fault(text, at, f"{{}} is half a step: expected {expected}")
-    raise inputs.stray_text(text, at, 24, expected)

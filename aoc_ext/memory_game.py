@@ -9,6 +9,7 @@ from os import PathLike
 from ._native import Game
 from .checks import input_bytes, integer
 from .limits import MAX_NUMBER, MAX_TURN
+from .reading import read_numbers
 from .system_memory import require
 
 _CHUNK = 1 << 16
@@ -30,12 +31,7 @@ class MemoryGame(Iterator[int]):
     @classmethod
     def parse(cls, data: str | bytes) -> MemoryGame:
         """The game for a puzzle input such as "0,3,6"."""
-        data = input_bytes(data)
-        if numbers := _plain_list(data):
-            return cls(numbers)
-        from .number_list import read_numbers
-
-        return cls(read_numbers(data))
+        return cls(read_numbers(input_bytes(data)))
 
     @property
     def turn(self) -> int:
@@ -85,22 +81,3 @@ class MemoryGame(Iterator[int]):
 
     def __repr__(self) -> str:
         return f"<MemoryGame {self._opening()} at turn {self.turn:,}>"
-
-
-def _plain_list(data: bytes) -> array[int] | None:
-    """The numbers, if `data` is exactly how the puzzle writes them: digits and commas on one line."""
-    data = data.rstrip(b"\r\n")
-    numbers = array("I")
-    start = 0
-    while start <= len(data):  # in chunks, so that a long list never exists as Python objects
-        end = data.find(b",", start + _CHUNK)
-        chunk = data[start:end] if end >= 0 else data[start:]
-        try:
-            values = array("I", map(int, chunk.split(b",")))
-        except (ValueError, OverflowError):
-            return None
-        if ",".join(map(str, values)).encode() != chunk:  # int() also takes signs, spaces and underscores
-            return None
-        numbers += values
-        start += len(chunk) + 1
-    return numbers

@@ -197,7 +197,16 @@ print(*set(sys.modules) - before)
 """
     loaded = set(python(code).split())
     assert "aoc_ext.cli" in loaded
-    assert not loaded & {"argparse", "json", "re", "typing", "tqdm", "numpy", "aoc_ext.export", "aoc_ext.inputs"}
+    assert not loaded & {
+        "argparse",
+        "json",
+        "re",
+        "typing",
+        "tqdm",
+        "numpy",
+        "aoc_ext.export",
+        "aoc_ext.reading.decoding",
+    }
 
 
 def test_the_switch_forces_the_portable_kernels():

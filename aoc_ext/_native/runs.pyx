@@ -7,6 +7,8 @@ from .bits cimport lowest_bit
 from .blocks cimport flip_run
 from .floor cimport Floor
 
+RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
+
 cdef enum:
     MAX_RUN = 1_000_000  # black tiles in one item, so that a few bytes cannot ask for gigabytes; longer runs are split
     LINE = 70

@@ -2,13 +2,11 @@
 
 import re
 
-from ._native import Floor
-from ._native.runs import read_runs, write_runs
-from .inputs import fault
-from .limits import MAX_DAY, reach
-from .system_memory import require
-
-RULE = "B2/S12H"
+from .._native import Floor
+from .._native.runs import RULE, read_runs
+from ..limits import MAX_DAY, reach
+from ..system_memory import require
+from .diagnosis import fault
 
 _HEADER = r" *x *= *([0-9]{1,10}) *, *y *= *([0-9]{1,10}) *(?:, *rule *= *(.*))?(?:\n|\Z)"
 _RULE_SPELLINGS = r"(?i)(?:B2/?S(?:12|21)|S?(?:12|21)/B?2)H"
@@ -52,13 +50,3 @@ def _position_and_day(text: str, end: int) -> tuple[int, int, int]:
             else:
                 raise fault(text, field.start(), f"unexpected {{}}: expected Pos=X,Y or Gen=DAY, up to {MAX_DAY:,}")
     return left, top, day
-
-
-def write(floor: Floor) -> str:
-    """The floor, with its position and day."""
-    pieces = sorted(floor.cursor(True))
-    left = min((u + (bits & -bits).bit_length() - 1 for _, u, bits in pieces), default=0)
-    right = max((u + bits.bit_length() for _, u, bits in pieces), default=0)
-    top, bottom = (pieces[0][0], pieces[-1][0] + 1) if pieces else (0, 0)
-    header = [f"#CXRLE Pos={left},{top} Gen={floor.day}", f"x = {right - left}, y = {bottom - top}, rule = {RULE}"]
-    return "\n".join([*header, *write_runs(pieces, left, top), ""])

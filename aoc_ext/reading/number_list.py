@@ -3,9 +3,11 @@
 import re
 from array import array
 
-from .errors import InputError
-from .inputs import SENTENCE, decode, fault, stray_text, without_notes
-from .limits import MAX_NUMBER
+from ..errors import InputError
+from ..limits import MAX_NUMBER
+from .decoding import decode
+from .diagnosis import WALKS_OR_RLE, fault, stray_text
+from .notes import SENTENCE, without_notes
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
@@ -13,7 +15,7 @@ _TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
 _EXPECTED = "whole numbers, such as 0,3,6"
 
 
-def read_numbers(data: bytes) -> "array[int]":
+def read(data: bytes) -> "array[int]":
     """The starting numbers in `data`, or an InputError."""
     text = without_notes(decode(data)).rstrip(" \n")
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
@@ -76,7 +78,7 @@ class _Reader:
             raise fault(self.text, at, "{} is fractional: expected a whole number")
         if word.isnumeric():
             raise fault(self.text, at, "{} is not ASCII: expected the digits 0 to 9")
-        raise stray_text(self.text, at, 15, _EXPECTED)
+        raise stray_text(self.text, at, _EXPECTED, (WALKS_OR_RLE, "input for day 24, not day 15"))
 
     def check_gap(self, word: str, at: int) -> None:
         """Check what stands before the number `word`. A change of separator means a second list, or a typo."""

@@ -1,0 +1,20 @@
+"""Day 24's walks in any form but the plainest."""
+
+from .._native import Floor, follow_walks
+from ..system_memory import require
+from .diagnosis import NUMBERS, fault, stray_text
+from .notes import without_notes
+
+_EXPECTED = "a step: e, se, sw, w, nw, ne"
+
+
+def read(text: str) -> Floor:
+    """The floor for the walks in `text`, or an InputError."""
+    text = without_notes(text)
+    floor = Floor(require)
+    at = follow_walks(floor, text.encode("ascii", "replace"))  # one byte a character, so offsets carry over
+    if at < 0:
+        return floor
+    if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", " ", ",", "\n"):
+        raise fault(text, at, f"{{}} is half a step: expected {_EXPECTED}")
+    raise stray_text(text, at, _EXPECTED, (NUMBERS, "input for day 15, not day 24"))
