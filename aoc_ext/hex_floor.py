@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from os import PathLike
 
-from ._native import Floor
+from ._native import Floor, Progress
 from .checks import Tile, checked_tile, input_bytes, integer
 from .limits import MAX_DAY, reach
 from .reading import read_floor
@@ -48,7 +48,7 @@ class HexFloor(Set[Tile]):
         return self._floor.count()
 
     def __iter__(self) -> Iterator[Tile]:
-        return self._floor.cursor(False)
+        return self._floor.tiles()
 
     def __contains__(self, tile: object) -> bool:
         try:
@@ -81,7 +81,7 @@ class HexFloor(Set[Tile]):
         integer(self._floor.day + 1, "day", 0, MAX_DAY)
         return self._floor.step()
 
-    def advance_to(self, n: int, *, progress: Callable[[int, int], object] | None = None) -> int:
+    def advance_to(self, n: int, *, progress: Progress = None) -> int:
         """Run on to day `n` and return the number of black tiles. Calls `progress(day, n)` a few times a second."""
         return self._floor.advance_to(integer(n, "day", 0, MAX_DAY), progress)
 
@@ -97,29 +97,27 @@ class HexFloor(Set[Tile]):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the floor as it is today to a .png, .svg or .rle file."""
-        from .export import save_floor
+        from .writing.export import save_floor
 
-        save_floor(self, path)
+        save_floor(self._floor, path)
 
-    def animate(
-        self, path: str | PathLike[str], days: int = 100, *, progress: Callable[[int, int], object] | None = None
-    ) -> None:
+    def animate(self, path: str | PathLike[str], days: int = 100, *, progress: Progress = None) -> None:
         """Write a .gif that runs from today to day `days`. This floor stays at its day."""
-        from .export import animate_floor
+        from .writing.export import animate_floor
 
-        animate_floor(self, path, integer(days, "day", self.day, MAX_DAY), progress)
+        animate_floor(self._floor, path, integer(days, "day", self.day, MAX_DAY), progress)
 
     def _repr_svg_(self) -> str | None:
-        from .pictures import floor_svg
+        from .writing import floor_svg
 
-        return floor_svg.draw(self) if len(self) <= floor_svg.NOTEBOOK_TILES else None
+        return floor_svg.draw(self._floor) if len(self) <= floor_svg.NOTEBOOK_TILES else None
 
     def _repr_png_(self) -> bytes | None:
         try:
-            from .pictures import floor_raster
+            from .writing import floor_raster
         except ImportError:  # the pictures extra is not installed
             return None
-        return floor_raster.png(self)
+        return floor_raster.png(self._floor)
 
     def __copy__(self) -> HexFloor:
         return self.copy()

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from os import PathLike
 
-from ._native import Game
+from ._native import Game, Progress
 from .checks import input_bytes, integer
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
 from .system_memory import require
-
-_CHUNK = 1 << 16
 
 
 class MemoryGame(Iterator[int]):
@@ -25,8 +23,7 @@ class MemoryGame(Iterator[int]):
             start = array("I", (integer(number, "a starting number", 0, MAX_NUMBER) for number in start))
         if not start:
             raise ValueError("a game needs at least one starting number")
-        self._start = start.tobytes()
-        self._game = Game(self._start, require)
+        self._game = Game(start.tobytes(), require)
 
     @classmethod
     def parse(cls, data: str | bytes) -> MemoryGame:
@@ -45,39 +42,24 @@ class MemoryGame(Iterator[int]):
         """Play `count` turns and return their numbers."""
         return self._game.take(integer(count, "count", 0, MAX_TURN))
 
-    def advance_to(self, n: int, *, progress: Callable[[int, int], object] | None = None) -> int:
+    def advance_to(self, n: int, *, progress: Progress = None) -> int:
         """Play on to turn `n` and return its number. Calls `progress(turn, n)` a few times a second."""
         return self._game.advance_to(integer(n, "turn", 1, MAX_TURN), progress)
 
-    def plot(
-        self, path: str | PathLike[str], turns: int = 2020, *, progress: Callable[[int, int], object] | None = None
-    ) -> None:
+    def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
-        from .export import plot_game
+        from .writing.export import plot_game
 
-        plot_game(self, path, integer(turns, "turn", 1, MAX_TURN), progress)
-
-    def _starting_numbers(self) -> array[int]:
-        return array("I", self._start)
-
-    def _opening(self) -> str:
-        """The starting numbers, cut short for a label."""
-        start = self._starting_numbers()
-        return ",".join(map(str, start[:10])) + (",..." if len(start) > 10 else "")
-
-    def _replay(self, turns: int) -> Iterator[array[int]]:
-        """Turns 1 to `turns` of a fresh game, a chunk at a time."""
-        game = MemoryGame(self._starting_numbers())
-        game._game.reserve(turns)
-        while game.turn < turns:
-            yield game.take(min(turns - game.turn, _CHUNK))
+        plot_game(self._game, path, integer(turns, "turn", 1, MAX_TURN), progress)
 
     def __reduce__(self) -> tuple[type[MemoryGame], tuple[list[int]], tuple[int]]:
         # Replaying is nearly as quick as reading the tables back would be, and leaves their layout free to change.
-        return type(self), (self._starting_numbers().tolist(),), (self.turn,)
+        return type(self), (array("I", self._game.start).tolist(),), (self.turn,)
 
     def __setstate__(self, state: tuple[int]) -> None:
         self._game.advance_to(state[0], None)
 
     def __repr__(self) -> str:
-        return f"<MemoryGame {self._opening()} at turn {self.turn:,}>"
+        from .writing.titles import opening
+
+        return f"<MemoryGame {opening(self._game)} at turn {self.turn:,}>"

@@ -1,3 +1,5 @@
+import ast
+import graphlib
 import shutil
 import sys
 from pathlib import Path
@@ -24,3 +26,36 @@ def test_an_unbuilt_checkout_says_how_to_build(tmp_path):
     (tmp_path / "setup.py").touch()
     result = run([sys.executable, "-E", "-S", "-m", "aoc_ext", "--version"], cwd=tmp_path)
     assert result.returncode == 1 and "run `pip install .`" in result.stderr
+
+
+LAYERS = [
+    "__main__ plugin",
+    "cli",
+    "__init__",
+    "puzzles",
+    "memory_game hex_floor",
+    "writing",
+    "reading",
+    "checks",
+    "errors limits system_memory",
+    "_native",
+]
+
+
+def imports_of(path):
+    """The package's Python files that a file imports, inside functions too."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for name in node.names:
+                places = [base / f"{name.name}.py", base.with_suffix(".py"), base / "__init__.py"]
+                yield from [place for place in places if place.exists()][:1]
+
+
+def test_imports_point_down_the_layers_and_form_no_circle():
+    package = ROOT / "aoc_ext"
+    depths = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
+    graph = {path: set(imports_of(path)) for path in package.rglob("*.py")}
+    depth = {path: depths[path.relative_to(package).parts[0].removesuffix(".py")] for path in graph}
+    assert [(path, used) for path in graph for used in graph[path] if depth[used] < depth[path]] == []
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)

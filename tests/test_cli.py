@@ -204,7 +204,7 @@ print(*set(sys.modules) - before)
         "typing",
         "tqdm",
         "numpy",
-        "aoc_ext.export",
+        "aoc_ext.writing",
         "aoc_ext.reading.decoding",
     }
 

@@ -5,7 +5,8 @@ import sys
 import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
 
-from aoc_ext import HexFloor, MemoryGame, export
+from aoc_ext import HexFloor, MemoryGame
+from aoc_ext.writing import export
 
 ENDLESS = [24, MOVEMENTS, "--days", "1e9"]  # a refusal that came after the work would never come
 

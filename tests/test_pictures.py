@@ -10,8 +10,8 @@ from PIL import Image
 from reference import neighbours, spoken
 from support import MOVEMENTS, NUMBERS, assert_refused, cli
 
-from aoc_ext import HexFloor, MemoryGame, pictures
-from aoc_ext.pictures.frame import CAPTION_HEIGHT, Frame
+from aoc_ext import HexFloor, MemoryGame, writing
+from aoc_ext.writing.frame import CAPTION_HEIGHT, Frame
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -116,8 +116,8 @@ def test_drawing_leaves_the_object_where_it_was(tmp_path):
 
 
 def test_a_notebook_without_the_extra_still_gets_svg(monkeypatch):
-    monkeypatch.delattr(pictures, "floor_raster", raising=False)
-    monkeypatch.setitem(sys.modules, "aoc_ext.pictures.floor_raster", None)
+    monkeypatch.delattr(writing, "floor_raster", raising=False)
+    monkeypatch.setitem(sys.modules, "aoc_ext.writing.floor_raster", None)
     assert HexFloor([(0, 0)])._repr_png_() is None
     assert HexFloor([(0, 0)])._repr_svg_().startswith("<svg")
 

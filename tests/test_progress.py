@@ -7,8 +7,8 @@ import time
 import pytest
 from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, linux_only
 
-from aoc_ext import HexFloor
-from aoc_ext.progress import ProgressBar
+from aoc_ext.cli.progress import ProgressBar
+from aoc_ext.puzzles import Day24
 
 LONG_RUN = [24, MOVEMENTS, "--days", "1e5"]
 
@@ -52,7 +52,7 @@ def test_no_bar_when_quiet_or_piped():
 def test_no_bar_in_the_first_second(capsys, monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: now)
     now = 0
-    with ProgressBar(HexFloor(), shown=True) as progress:
+    with ProgressBar(Day24(b"e\ne"), shown=True) as progress:
         now = 0.9
         progress(10, 100)
         assert capsys.readouterr().err == ""
@@ -62,15 +62,15 @@ def test_no_bar_in_the_first_second(capsys, monkeypatch):
 
 
 def test_late_days_weigh_more():
-    bar = ProgressBar(HexFloor.parse(MOVEMENTS.read_text()), shown=True)
-    assert bar.work(0) == 0
-    assert bar.work(5000) / bar.work(10_000) == pytest.approx(1 / 8, rel=0.05)
+    puzzle = Day24(MOVEMENTS.read_bytes())
+    assert puzzle.work(0)[0] == 0
+    assert puzzle.work(5000)[0] / puzzle.work(10_000)[0] == pytest.approx(1 / 8, rel=0.05)
 
 
 def test_a_second_pass_starts_a_new_bar(capsys, monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: now)
     now = 0
-    with ProgressBar(HexFloor(), shown=True) as progress:
+    with ProgressBar(Day24(b"e\ne"), shown=True) as progress:
         now = 2
         progress(100, 100)
         assert "100%" in capsys.readouterr().err

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 # `python -m aoc_ext` in a checkout imports the source folder, which holds no compiled modules. Take them from the
 # installed package, and look there first so that an old in-place build cannot hide a fresh install.
@@ -19,4 +20,6 @@ try:
 except ModuleNotFoundError:
     raise ImportError("aoc_ext is not built for this Python: run `pip install .` in the checkout") from None
 
-__all__ = ["Floor", "Game", "follow_walks"]
+Progress = Callable[[int, int], object] | None  # is given the turn or day reached, and the target
+
+__all__ = ["Floor", "Game", "Progress", "follow_walks"]

@@ -7,8 +7,8 @@ cdef bint use_avx2() noexcept nogil
 
 
 cdef class Floor:
-    cdef Blocks tiles
-    cdef Blocks spare  # where the next days are built, so that a failure leaves `tiles` whole
+    cdef Blocks table
+    cdef Blocks spare  # where the next days are built, so that a failure leaves `table` whole
     cdef Guard guard
     cdef readonly uint64_t day
     cdef int64_t black  # how many tiles are, or -1 until they are next counted

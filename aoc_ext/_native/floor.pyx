@@ -81,10 +81,10 @@ cdef class Floor:
     def __cinit__(self, require, uint64_t day=0):
         self.require = require
         self.day = day
-        reset(&self.tiles, 1, require)
+        reset(&self.table, 1, require)
 
     def __dealloc__(self):
-        release(&self.tiles)
+        release(&self.table)
         release(&self.spare)
 
     def copy(self):
@@ -93,12 +93,12 @@ cdef class Floor:
         cdef Floor twin = Floor(self.require, self.day)
         cdef size_t i
         cdef Slot *slot
-        reset(&twin.tiles, self.tiles.count + 1, self.require)  # may run Python code, and so another thread
+        reset(&twin.table, self.table.count + 1, self.require)  # may run Python code, and so another thread
         self.check_unchanged(changes)
-        for i in range(1, self.tiles.count):
-            slot = claim(&twin.tiles, self.tiles.blocks[i].key, self.require)
-            memcpy(&twin.tiles.blocks[i], &self.tiles.blocks[i], sizeof(Block))
-            keep(&twin.tiles, slot)
+        for i in range(1, self.table.count):
+            slot = claim(&twin.table, self.table.blocks[i].key, self.require)
+            memcpy(&twin.table.blocks[i], &self.table.blocks[i], sizeof(Block))
+            keep(&twin.table, slot)
         twin.black = self.black
         return twin
 
@@ -109,15 +109,15 @@ cdef class Floor:
         cdef uint64_t black = 0
         check_readable(&self.guard)
         if self.black < 0:
-            for i in range(1, self.tiles.count):
+            for i in range(1, self.table.count):
                 for row in range(WORDS):
-                    black += bit_count(self.tiles.blocks[i].words[row])
+                    black += bit_count(self.table.blocks[i].words[row])
             self.black = black
         return self.black
 
     def is_black(self, int64_t u, int64_t v):
         check_readable(&self.guard)
-        return is_black(&self.tiles, u, v)
+        return is_black(&self.table, u, v)
 
     def bounds(self):
         """(min_x, min_y, max_x, max_y) of the black tiles in doubled coordinates, or None."""
@@ -127,8 +127,8 @@ cdef class Floor:
         cdef size_t i
         cdef int row
         check_readable(&self.guard)
-        for i in range(1, self.tiles.count):
-            block = &self.tiles.blocks[i]
+        for i in range(1, self.table.count):
+            block = &self.table.blocks[i]
             for row in range(HEIGHT):
                 bits = block.words[word_of(row)]
                 if bits:
@@ -139,18 +139,22 @@ cdef class Floor:
                     min_y, max_y = min(min_y, y), max(max_y, y)
         return (min_x, min_y, max_x, max_y) if min_y <= max_y else None
 
-    def cursor(self, bint by_row):
-        """An iterator over (x, y) for each black tile, or over (v, u, bits) for each piece of a row that has any."""
-        return Cursor(self, by_row)
+    def tiles(self):
+        """An iterator over (x, y) for each black tile."""
+        return Tiles(self)
+
+    def pieces(self):
+        """An iterator over (v, u, bits) for each piece of a row that has black tiles. Bit i is the tile (u + i, v)."""
+        return Pieces(self)
 
     def flip(self, int64_t u, int64_t v):
         cdef int64_t black = self.black
         begin_work(&self.guard)
         try:
-            flip_row(&self.tiles, u, v, 1, self.require)
+            flip_row(&self.table, u, v, 1, self.require)
             self.changed()
             if black >= 0:  # keep the count, so that flipping and counting in turn stays cheap
-                self.black = black + (1 if is_black(&self.tiles, u, v) else -1)
+                self.black = black + (1 if is_black(&self.table, u, v) else -1)
         finally:
             self.guard.state = IDLE
 
@@ -166,7 +170,7 @@ cdef class Floor:
             with nogil:
                 while self.day < target:
                     self.run_days(min(target - self.day, <uint64_t>MARGIN))
-                    if self.tiles.count == 1:  # died out
+                    if self.table.count == 1:  # died out
                         self.day = target
                     report(&self.guard, progress, self.day, target)
         finally:
@@ -192,21 +196,21 @@ cdef class Floor:
         cdef size_t i
         cdef int side
         cdef unsigned sides
-        reset(&self.spare, self.tiles.count, self.require)
-        for i in range(1, self.tiles.count):
-            block = &self.tiles.blocks[i]
-            look_around(nine, &self.tiles, block.key)
+        reset(&self.spare, self.table.count, self.require)
+        for i in range(1, self.table.count):
+            block = &self.table.blocks[i]
+            look_around(nine, &self.table, block.key)
             self.build(block.key, nine, days)
             sides = sides_reached(block, days)
             for side in range(9):
-                if sides >> side & 1 and nine[side] == self.tiles.blocks:
+                if sides >> side & 1 and nine[side] == self.table.blocks:
                     key = key_beside(block.key, side % 3 - 1, side // 3 - 1)
                     if find(&self.spare, key).key != key:
-                        look_around(fringe, &self.tiles, key)
+                        look_around(fringe, &self.table, key)
                         self.build(key, fringe, days)
             if i % 64 == 1:
                 poll(&self.guard)
-        self.tiles, self.spare = self.spare, self.tiles
+        self.table, self.spare = self.spare, self.table
         self.day += days
         self.changed()
         return 0
@@ -222,39 +226,48 @@ cdef class Floor:
 
 
 cdef class Cursor:
-    """See `Floor.cursor`. Bit i of a piece's `bits` is the tile (u + i, v)."""
+    """A place in a floor's rows."""
 
     cdef Floor floor
-    cdef bint by_row
     cdef uint64_t changes
     cdef size_t rows_read  # counted across blocks
     cdef uint64_t bits  # what is left of the latest row read, which starts at (u, v)
     cdef int64_t u, v
 
-    def __cinit__(self, Floor floor not None, bint by_row):
+    def __cinit__(self, Floor floor not None):
         check_readable(&floor.guard)
-        self.floor, self.by_row, self.changes = floor, by_row, floor.changes
+        self.floor, self.changes = floor, floor.changes
 
     def __iter__(self):
         return self
 
-    def __next__(self):
+    cdef int find_bits(self) except -1:
+        """Move on until `bits` has a black tile."""
         cdef const Block *block
-        cdef uint64_t bits
         if self.floor is None:
             raise StopIteration
         self.floor.check_unchanged(self.changes)
         while self.bits == 0:
-            if self.rows_read == self.floor.tiles.count * HEIGHT:
+            if self.rows_read == self.floor.table.count * HEIGHT:
                 self.floor = None
                 raise StopIteration
-            block = &self.floor.tiles.blocks[self.rows_read // HEIGHT]
+            block = &self.floor.table.blocks[self.rows_read // HEIGHT]
             self.bits = block.words[word_of(self.rows_read % HEIGHT)] >> MARGIN
             self.u, self.v = first_u(block.key), first_v(block.key) + <int64_t>(self.rows_read % HEIGHT)
             self.rows_read += 1
-        bits = self.bits
-        if self.by_row:
-            self.bits = 0
-            return self.v, self.u, bits
-        self.bits &= bits - 1
-        return 2 * (self.u + lowest_bit(bits)) - self.v, self.v
+        return 0
+
+
+cdef class Tiles(Cursor):
+    def __next__(self):
+        self.find_bits()
+        cdef int64_t u = self.u + lowest_bit(self.bits)
+        self.bits &= self.bits - 1
+        return 2 * u - self.v, self.v
+
+
+cdef class Pieces(Cursor):
+    def __next__(self):
+        self.find_bits()
+        bits, self.bits = self.bits, 0
+        return self.v, self.u, bits

@@ -19,6 +19,7 @@ from .machine cimport prefetch, rarely
 cdef enum:
     LAP = 8192  # the most turns played between two looks at the clock
     OVERRUN = 2  # how far past its `stop` a sprint can speak
+    BATCH = 1 << 16
     LOOKAHEAD = 16  # hash slots prefetched ahead of the one being written
 
 cdef arrays.array NO_NUMBERS = arrays.array("I")
@@ -139,7 +140,7 @@ cdef class Game:
     cdef History history
     cdef Position position
     cdef Guard guard
-    cdef bytes start
+    cdef readonly bytes start
     cdef const uint32_t *start_numbers
     cdef uint64_t start_count, min_array
     cdef double hash_share
@@ -161,7 +162,11 @@ cdef class Game:
     def turn(self):
         return self.position.turn
 
-    def reserve(self, uint64_t turns):
+    def restarted(self):
+        """A game with the same starting numbers, at turn 0."""
+        return Game(self.start, self.require, self.min_array, self.hash_share)
+
+    cdef reserve(self, uint64_t turns):
         """Make room for the game to reach `turns`, or raise MemoryError."""
         begin_work(&self.guard)
         try:
@@ -184,6 +189,11 @@ cdef class Game:
         cdef arrays.array numbers = arrays.clone(NO_NUMBERS, count, False)  # clearing it would hold up Ctrl-C
         self.run(self.position.turn + count, <uint32_t *>numbers.data.as_voidptr, None)
         return numbers
+
+    def batch(self, uint64_t target):
+        """Take the next BATCH turns on the way to `target`, or what is left. The tables grow once, for them all."""
+        self.reserve(target)
+        return self.take(min(target - min(target, self.position.turn), <uint64_t>BATCH))
 
     def advance_to(self, uint64_t target, progress):
         """Play on to turn `target` and return its number."""

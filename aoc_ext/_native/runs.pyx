@@ -59,7 +59,7 @@ def read_runs(Floor floor, bytes text not None, Py_ssize_t at, Frame frame):
             if not (-frame.max_y <= v <= frame.max_y and -frame.max_x <= 2 * u - v <= frame.max_x - 2 * (count - 1)):
                 return start, f"the run {{}} is past the limit of {frame.max_x:,} for a coordinate"
             if floor is not None:
-                flip_run(&floor.tiles, u, v, count, floor.require)
+                flip_run(&floor.table, u, v, count, floor.require)
         PyErr_CheckSignals()
 
 

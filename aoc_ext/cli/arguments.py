@@ -4,7 +4,8 @@ import argparse
 import re
 from collections.abc import Sequence
 
-from . import __version__
+from .. import __version__
+from ..puzzles import PUZZLES
 from .options import PROGRAM, Options
 
 _EXAMPLES = """\
@@ -18,25 +19,29 @@ examples:
 exit status: 0 done, 1 bad input or a failed run, 2 bad usage, 130 interrupted
 """
 
+_WHOLE = r"(?P<whole>\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)"  # 30000, 30_000 or 30,000
+_FRACTION = r"(?:\.(?P<fraction>\d+))?"
+_EXPONENT = r"(?:[eE]\+?(?P<exponent>\d+))?"
 
-def parse_into(options: Options, argv: Sequence[str], stdin_is_terminal: bool) -> None:
-    parser = _parser()
+
+def parse(argv: Sequence[str], stdin_is_terminal: bool) -> Options:
+    parser, options = _parser(), Options()
     parser.parse_intermixed_args(argv, options)
-    if options.day == 15 and options.days is not None:
-        parser.error("--days is for day 24; day 15 takes --turns")
-    if options.day == 24 and options.turns is not None:
-        parser.error("--turns is for day 15; day 24 takes --days")
-    if options.turns == 0:
-        parser.error("argument --turns: turns count from 1")
+    puzzle = PUZZLES[options.day]
+    for day, other in PUZZLES.items():
+        if other is not puzzle and getattr(options, other.steps) is not None:
+            parser.error(f"--{other.steps} is for day {day}; day {options.day} takes --{puzzle.steps}")
+    options.step = getattr(options, puzzle.steps)
+    if options.step is not None and options.step < puzzle.least:
+        parser.error(f"argument --{puzzle.steps}: {puzzle.steps} count from {puzzle.least}")
     if options.output is not None:
-        from .export import suffix_of
-
         try:
-            suffix_of(options.output, options.day)
+            puzzle.formats().suffix_of(options.output)
         except ValueError as error:
             parser.error(str(error))
     if options.from_stdin and stdin_is_terminal and "-" not in argv:
         parser.error("give a FILE, or pipe the input in")
+    return options
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -47,7 +52,7 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("day", metavar="DAY", type=int, choices=(15, 24), help="15 or 24")
+    parser.add_argument("day", metavar="DAY", type=int, choices=PUZZLES, help="15 or 24")
     parser.add_argument("file", metavar="FILE", nargs="?", default="-", help="the input; - or nothing reads a pipe")
     target = parser.add_mutually_exclusive_group()
     target.add_argument("--part", type=int, choices=(1, 2), help="print this answer alone")
@@ -66,10 +71,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def _count(text: str) -> int:
     """A whole number written as 30000000, 30_000_000, 30,000,000 or 3e7."""
-    match = re.fullmatch(r"(\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)(?:\.(\d+))?(?:[eE]\+?(\d+))?", text, re.ASCII)
+    match = re.fullmatch(_WHOLE + _FRACTION + _EXPONENT, text, re.ASCII)
     if match and len(text) < 1000:
-        fraction = (match[2] or "").rstrip("0")
-        zeros = int(match[3] or 0) - len(fraction)
+        fraction = (match["fraction"] or "").rstrip("0")
+        zeros = int(match["exponent"] or 0) - len(fraction)
         if zeros >= 0:  # so many zeros are past every limit, and more would only take time
-            return int(re.sub("[_,]", "", match[1]) + fraction + "0" * min(zeros, 20))
+            return int(re.sub("[_,]", "", match["whole"]) + fraction + "0" * min(zeros, 20))
     raise argparse.ArgumentTypeError(f"expected a whole number such as 2020, 30,000,000 or 3e7, not {text[:20]!a}")

@@ -1,7 +1,8 @@
 """The floor as SVG. Needs no library."""
 
-from ..hex_floor import HexFloor
-from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, PAPER, ROW_PITCH, Frame, caption
+from .._native import Floor
+from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, PAPER, ROW_PITCH, Frame
+from .titles import caption
 
 MAX_TILES = 100_000  # about 10 MB
 NOTEBOOK_TILES = 2_000
@@ -9,12 +10,12 @@ NOTEBOOK_TILES = 2_000
 _CORNERS = [(0, -2 / 3), (1, -1 / 3), (1, 1 / 3), (0, 2 / 3), (-1, 1 / 3), (-1, -1 / 3)]  # in doubled coordinates
 
 
-def draw(floor: HexFloor) -> str:
-    if len(floor) > MAX_TILES:
+def draw(floor: Floor) -> str:
+    if floor.count() > MAX_TILES:
         raise ValueError(
-            f"an SVG of {len(floor):,} tiles would be huge (the limit is {MAX_TILES:,}): a .png scales down"
+            f"an SVG of {floor.count():,} tiles would be huge (the limit is {MAX_TILES:,}): a .png scales down"
         )
-    frame = Frame([floor.bounds], 900)
+    frame = Frame([floor.bounds()], 900)
     width, height = frame.width, frame.height + CAPTION_HEIGHT
     outlined = frame.tile_width >= GROUT_FROM
     # Below a pixel wide, an outline in ink is what keeps a lone tile visible.
@@ -24,7 +25,7 @@ def draw(floor: HexFloor) -> str:
         f'<rect width="{width}" height="{height}" fill="{PAPER}"/>',
         _white_tiles(frame) if outlined else "",
         f'<g fill="{INK}" stroke="{stroke}" stroke-linecap="round">',
-        *(_hexagon(frame, x, y) for x, y in sorted(floor)),
+        *(_hexagon(frame, x, y) for x, y in sorted(floor.tiles())),
         "</g>",
         f'<text x="{width / 2}" y="{height - (CAPTION_HEIGHT - FONT_SIZE) / 2 - 3}" text-anchor="middle"'
         f' font-family="sans-serif" font-size="{FONT_SIZE}" fill="{INK}">{caption(floor)}</text>',

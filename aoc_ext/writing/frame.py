@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable
 
-from ..hex_floor import HexFloor
-
 INK, PAPER, GROUT = "#1b1b1b", "#ffffff", "#d8d8d8"
 CAPTION_HEIGHT, FONT_SIZE = 40, 18
 GROUT_FROM = 6  # narrower tiles than this, in pixels, are drawn without outlines
@@ -40,7 +38,3 @@ class Frame:
             self.centre[0] + (left - self.width / 2) / (self.tile_width / 2),
             self.centre[1] + (top - self.height / 2) / (self.tile_width * ROW_PITCH),
         )
-
-
-def caption(floor: HexFloor) -> str:
-    return f"Day {floor.day:,}: {len(floor):,} black tile{'' if len(floor) == 1 else 's'}"

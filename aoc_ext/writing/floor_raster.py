@@ -2,15 +2,16 @@
 
 import io
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from ..hex_floor import HexFloor
-from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, PAPER, ROW_PITCH, Frame, caption
+from .._native import Floor, Progress
+from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, PAPER, ROW_PITCH, Frame
+from .titles import caption
 
 MAX_FRAMES = 101
 
@@ -19,15 +20,15 @@ _HEXAGONS_FROM = 2  # pixels a tile
 _SAMPLES = 2  # a pixel's width, for smooth edges
 
 
-def png(floor: HexFloor) -> bytes:
+def png(floor: Floor) -> bytes:
     file = io.BytesIO()
-    _Painter(Frame([floor.bounds], 1200)).paint(floor).save(file, "PNG")
+    _Painter(Frame([floor.bounds()], 1200)).paint(floor).save(file, "PNG")
     return file.getvalue()
 
 
-def gif(floor: HexFloor, end: int, progress: Callable[[int, int], object] | None) -> bytes:
+def gif(floor: Floor, end: int, progress: Progress) -> bytes:
     """Runs the days twice, first to find a frame that holds them all. That is cheaper than keeping them."""
-    painter = _Painter(Frame((state.bounds for state in _days(floor, end, progress)), 640))
+    painter = _Painter(Frame((state.bounds() for state in _days(floor, end, progress)), 640))
     first, *rest = (painter.paint(state).point(lambda grey: grey // 16 * 17) for state in _days(floor, end, progress))
     file = io.BytesIO()
     durations = [100] * len(rest) + [2000]
@@ -35,17 +36,17 @@ def gif(floor: HexFloor, end: int, progress: Callable[[int, int], object] | None
     return file.getvalue()
 
 
-def _days(floor: HexFloor, end: int, progress: Callable[[int, int], object] | None) -> Iterator[HexFloor]:
+def _days(floor: Floor, end: int, progress: Progress) -> Iterator[Floor]:
     """A copy of the floor on evenly spaced days, from today to `end`."""
     floor = floor.copy()
     for day in [*range(floor.day, end, math.ceil((end - floor.day) / (MAX_FRAMES - 1)) or 1), end]:
-        floor.advance_to(day, progress=(lambda done, _: progress(done, end)) if progress else None)
+        floor.advance_to(day, (lambda done, _: progress(done, end)) if progress else None)
         yield floor
 
 
-def _tiles(floor: HexFloor) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+def _tiles(floor: Floor) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
     """x and y of the black tiles, in batches. Unpacking the kernel's bits avoids a Python object for each tile."""
-    pieces = floor._floor.cursor(True)
+    pieces = floor.pieces()
     while len(batch := np.fromiter(chain.from_iterable(islice(pieces, 1 << 16)), "<i8")):
         v, u, bits = batch.reshape(-1, 3).T
         piece, offset = np.divmod(np.flatnonzero(np.unpackbits(bits.copy().view(np.uint8), bitorder="little")), 64)
@@ -79,7 +80,7 @@ class _Painter:
         grout = 0.5 / self.frame.tile_width if self.frame.tile_width >= GROUT_FROM else -1
         return np.where(depths[0] > depths[1], cells[0], cells[1]), np.maximum(depths[0], depths[1]) < grout
 
-    def paint(self, floor: HexFloor) -> Image.Image:
+    def paint(self, floor: Floor) -> Image.Image:
         frame = self.frame
         counts = np.zeros(self.rows * self.columns, np.int64)
         for x, y in _tiles(floor):

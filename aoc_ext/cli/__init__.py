@@ -1,0 +1,110 @@
+"""The command line: read the input, print the results, and turn every failure into a message and an exit status."""
+
+import os
+import sys
+
+from ..checks import integer
+from ..errors import InputError
+from ..puzzles import PUZZLES, Puzzle
+from .options import Options
+from .progress import ProgressBar
+from .streams import open_output, print_error, print_results, read_input
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run the program and return its exit status."""
+    open_output()
+    try:
+        try:
+            _run(_options(sys.argv[1:] if argv is None else argv))
+        finally:
+            print_results("")  # flushes what --help left, so that a failure to write it is reported too
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader has all it wants, as with `| head`
+        return 1
+    except OSError as error:
+        print_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError as error:
+        print_error(str(error) or "not enough memory")
+    except (ValueError, ImportError) as error:
+        print_error(str(error))
+    else:
+        return 0
+    return 1
+
+
+def _options(argv: list[str]) -> Options:
+    # Importing argparse takes hundreds of times as long as solving day 24, and a plain `DAY FILE` does not need it.
+    if len(argv) == 2 and argv[0] in map(str, PUZZLES) and not argv[1].startswith("-"):
+        options = Options()
+        options.day, options.file = int(argv[0]), argv[1]
+        return options
+    from .arguments import parse
+
+    return parse(argv, os.isatty(0))
+
+
+def _run(options: Options) -> None:
+    puzzle, targets = _prepare(options)
+    end = targets[f"part{puzzle.shown_part}"] if len(targets) > 1 else max(targets.values())
+    write = puzzle.writer(options.output, end) if options.output is not None else None
+
+    def write_file() -> None:
+        if write:
+            with _progress(options, puzzle) as progress:
+                write(progress)
+
+    if options.list:
+        try:
+            _list(options, puzzle, end)
+        except OSError:  # the file is still wanted when the list's reader has gone, as with `| head`
+            write_file()
+            raise
+        write_file()
+        return
+    with _progress(options, puzzle) as progress:
+        answers = {name: puzzle.kernel.advance_to(target, progress) for name, target in targets.items()}
+    write_file()
+    print_results(_formatted(options, puzzle, answers) + "\n")
+
+
+def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
+    """Check all that can be checked early. Returns the puzzle, and the steps asked about under their --json names."""
+    kind = PUZZLES[options.day]
+    if options.step is not None:
+        integer(options.step, f"--{kind.steps}", kind.least, kind.limit)
+    if options.output is not None:
+        kind.formats().check(options.output)
+    try:
+        puzzle = kind(read_input(options))
+        parts = {f"part{part}": step for part, step in puzzle.parts.items() if options.part in (None, part)}
+        targets = parts if options.step is None else {"value": options.step}
+        puzzle.check_target(min(targets.values()))
+    except InputError as error:
+        raise InputError(f"{options.input_name}: {error}") from None
+    return puzzle, targets
+
+
+def _list(options: Options, puzzle: Puzzle, end: int) -> None:
+    from .listing import batches
+
+    with _progress(options, puzzle, hidden=os.isatty(1)) as progress:
+        for done, lines in batches(puzzle, end):
+            print_results(lines)
+            if progress:
+                progress(done, end)
+
+
+def _formatted(options: Options, puzzle: Puzzle, answers: dict[str, int]) -> str:
+    if options.json:
+        import json
+
+        return json.dumps(
+            {"day": options.day} | ({} if options.step is None else {puzzle.steps: options.step}) | answers
+        )
+    return ("Part 1: {}\nPart 2: {}" if len(answers) == 2 else "{}").format(*answers.values())
+
+
+def _progress(options: Options, puzzle: Puzzle, hidden: bool = False) -> ProgressBar:
+    return ProgressBar(puzzle, shown=not (options.quiet or hidden) and sys.stderr is not None and sys.stderr.isatty())

@@ -1,0 +1,24 @@
+"""What the command line asks for."""
+
+PROGRAM = "aoc-ext"
+
+
+class Options:
+    """The parsed arguments, with their defaults."""
+
+    day: int
+    file: str = "-"
+    part: int | None = None
+    step: int | None = None  # from --turns or --days
+    json: bool = False
+    list: bool = False
+    output: str | None = None
+    quiet: bool = False
+
+    @property
+    def from_stdin(self) -> bool:
+        return self.file == "-"
+
+    @property
+    def input_name(self) -> str:
+        return "standard input" if self.from_stdin else self.file

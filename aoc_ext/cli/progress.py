@@ -1,0 +1,46 @@
+"""The command line's progress bar."""
+
+from __future__ import annotations
+
+import time
+
+from ..puzzles import Puzzle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from tqdm import tqdm
+
+_DELAY = 1.0  # seconds before the bar appears
+
+
+class ProgressBar:
+    """A context that gives a `progress` callback for running `puzzle`, or None if not `shown`."""
+
+    def __init__(self, puzzle: Puzzle, shown: bool) -> None:
+        self.puzzle, self.shown = puzzle, shown
+        self.started = time.monotonic()
+        self.bar: tqdm[NoReturn] | None = None
+
+    def __enter__(self) -> ProgressBar | None:
+        return self if self.shown else None
+
+    def __exit__(self, *exception: object) -> None:
+        if self.bar is not None:
+            self.bar.close()
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() - self.started < _DELAY:
+            return
+        work, label = self.puzzle.work(done)
+        if self.bar is not None and work < self.bar.n:  # a second pass has begun
+            self.bar.close()
+            self.bar = None
+        if self.bar is None:
+            from tqdm import tqdm
+
+            whole, unit = self.puzzle.work(total)[0], " " + self.puzzle.work_unit
+            self.bar = tqdm(desc=label, total=whole, initial=work, unit=unit, unit_scale=True, leave=False)
+        self.bar.set_description(label, refresh=False)
+        self.bar.update(work - self.bar.n)

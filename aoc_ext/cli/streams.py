@@ -1,0 +1,53 @@
+"""The program's input, standard output and standard error."""
+
+import os
+import sys
+
+from ..checks import check_size
+from ..errors import InputError
+from ..limits import MAX_INPUT
+from .options import PROGRAM, Options
+
+
+def read_input(options: Options) -> bytes:
+    try:
+        with open(0 if options.from_stdin else options.file, "rb", closefd=not options.from_stdin) as file:
+            status = os.fstat(file.fileno())
+            if options.output and os.path.exists(options.output) and os.path.samestat(status, os.stat(options.output)):
+                raise InputError("the output file is the input file; choose another name")
+            check_size(status.st_size)
+            chunks, size = [], 0
+            while size <= MAX_INPUT and (chunk := file.read(max(status.st_size - size, 1 << 16))):
+                chunks.append(chunk)
+                size += len(chunk)
+    except IsADirectoryError:
+        raise InputError("this is a folder (a directory), not a file") from None
+    except OSError as error:
+        raise InputError(error.strerror or "cannot be read") from None
+    check_size(size)
+    return b"".join(chunks)
+
+
+def open_output() -> None:
+    if sys.__stdout__ is not None and sys.stdout is sys.__stdout__:
+        # LF on every system, as b-files need; and buffered even under `python -u`, which lets a short write pass.
+        sys.stdout = open(sys.__stdout__.fileno(), "w", newline="\n", closefd=False)  # noqa: SIM115
+
+
+def print_results(text: str) -> None:
+    if sys.stdout is None:
+        raise OSError("cannot write the results: standard output is closed")
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would try the same flush again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        error.filename = "standard output"
+        raise
+
+
+def print_error(message: str) -> None:
+    """Report a failure in one line. File names, like quoted input, may hold control characters."""
+    if sys.stderr is not None:
+        print(f"{PROGRAM}: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)

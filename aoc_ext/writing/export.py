@@ -1,0 +1,42 @@
+"""Write a floor or a game in the format that a file's extension names."""
+
+from .._native import Floor, Game, Progress
+from ..limits import MAX_INPUT
+from . import formats
+from .files import Path, replace
+
+
+def save_floor(floor: Floor, path: Path) -> None:
+    suffix = formats.FLOOR.check(path)
+    if suffix == ".rle":
+        from . import rle
+
+        content = rle.text(floor).encode()
+        if len(content) > MAX_INPUT:
+            raise ValueError(f"this floor's RLE is past the limit of {MAX_INPUT >> 20} MiB, and could not be read back")
+        replace(path, content)
+    elif suffix == ".svg":
+        from . import floor_svg
+
+        replace(path, floor_svg.draw(floor).encode())
+    elif suffix == ".png":
+        from . import floor_raster
+
+        replace(path, floor_raster.png(floor))
+    else:
+        raise ValueError("a .gif shows many days: write it with animate()")
+
+
+def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> None:
+    if formats.FLOOR.check(path) != ".gif":
+        raise ValueError("an animation's file name must end in .gif")
+    from . import floor_raster
+
+    replace(path, floor_raster.gif(floor, end, progress))
+
+
+def plot_game(game: Game, path: Path, turns: int, progress: Progress) -> None:
+    suffix = formats.GAME.check(path)
+    from . import sequence
+
+    replace(path, sequence.plot(game, turns, suffix[1:], progress))

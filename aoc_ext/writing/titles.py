@@ -1,0 +1,13 @@
+"""The words that name a game or a floor in a picture."""
+
+from .._native import Floor, Game
+
+
+def opening(game: Game) -> str:
+    """The starting numbers, cut short."""
+    start = memoryview(game.start).cast("I")
+    return ",".join(map(str, start[:10])) + (",..." if len(start) > 10 else "")
+
+
+def caption(floor: Floor) -> str:
+    return f"Day {floor.day:,}: {floor.count():,} black tile{'' if floor.count() == 1 else 's'}"
