@@ -9,8 +9,8 @@ from setuptools import Extension, setup
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0"]
 
 kernels = Extension(
-    "aoc_ext._native.*",
-    ["aoc_ext/_native/*.pyx"],
+    "*",  # a module for each file
+    ["aoc_ext/_native/*/*.pyx"],
     include_dirs=["aoc_ext/_native"],
     extra_compile_args=FLAGS,
 )

@@ -1,7 +1,9 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
-from aoc_ext._native import floor
+from aoc_ext._native.day24 import backends
 
 # The back end is the same for every example, so sharing its fixture between them is harmless.
 settings.register_profile(
@@ -12,12 +14,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with Ctrl-C ignored
 pytest.register_assert_rewrite("support")
 
 
-@pytest.fixture(params=floor.BACKENDS)
+@pytest.fixture(params=backends.BACKENDS)
 def backend(request):
     """Runs a test on each back end that this CPU has."""
-    previous = floor.use_backend(request.param)
+    previous = backends.use_backend(request.param)
     yield request.param
-    floor.use_backend(previous)
+    backends.use_backend(previous)

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from support import ROOT, run
 
-from aoc_ext._native import game
+from aoc_ext._native.day15 import game
 
 
 def test_the_kernels_were_built_from_these_sources():
     binary = Path(game.__file__)
-    sources = [path for path in (ROOT / "aoc_ext/_native").iterdir() if path.suffix in (".pyx", ".pxd", ".h")]
+    folder = ROOT / "aoc_ext/_native"
+    sources = [path for path in folder.rglob("*") if path.suffix in (".pyx", ".pxd", ".h")]
     assert sources
     for source in sources:
-        built_from = binary.parent / source.name
+        built_from = binary.parent.parent / source.relative_to(folder)
         if built_from.exists() and built_from.samefile(source):  # built in place
             assert source.stat().st_mtime <= binary.stat().st_mtime, f"{source.name} is newer: build again"
         else:

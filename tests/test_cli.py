@@ -210,7 +210,7 @@ print(*set(sys.modules) - before)
 
 
 def test_the_switch_forces_the_portable_kernels():
-    code = "from aoc_ext._native import floor; print(floor.use_backend('portable'), floor.BACKENDS[-1])"
+    code = "from aoc_ext._native.day24.backends import *; print(use_backend('portable'), BACKENDS[-1])"
     assert python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": "off"}).split()[0] == "portable"
     chosen, widest = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": ""}).split()
     assert chosen == widest

@@ -14,9 +14,9 @@ if os.path.exists(os.path.join(__path__[0], "..", "..", "setup.py")):
             break
 
 try:
-    from .floor import Floor
-    from .game import Game
-    from .walks import follow_walks
+    from .day15.game import Game
+    from .day24.floor import Floor
+    from .day24.walks import follow_walks
 except ModuleNotFoundError:
     raise ImportError("aoc_ext is not built for this Python: run `pip install .` in the checkout") from None
 

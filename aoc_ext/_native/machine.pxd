@@ -1,7 +1,4 @@
-# The declarations of machine.h and vectors.h.
-
-from libc.stdint cimport uint8_t, uint64_t
-
+# The declarations of machine.h.
 
 cdef extern from "machine.h" nogil:
     ctypedef void avx2_void "aoc_avx2_void"
@@ -12,9 +9,3 @@ cdef extern from "machine.h" nogil:
     bint rarely "aoc_rarely" (bint condition)
     void *allocate_table "aoc_allocate_table" (size_t size)
     void free_table "aoc_free_table" (void *table, size_t size)
-
-cdef extern from "vectors.h" nogil:
-    void run_days_avx2 "aoc_run_days_avx2" (uint64_t *words, Py_ssize_t days)
-    void run_days_avx512 "aoc_run_days_avx512" (uint64_t *words, Py_ssize_t days)
-    uint64_t match_avx2 "aoc_match_avx2" (const uint8_t *text, uint8_t byte)
-    int popcount "aoc_popcount" (uint64_t bits)

@@ -3,7 +3,7 @@
 import re
 
 from .._native import Floor
-from .._native.runs import RULE, read_runs
+from .._native.day24.runs import RULE, read_runs
 from ..limits import MAX_DAY, reach
 from ..system_memory import require
 from .diagnosis import fault

@@ -1,7 +1,7 @@
 """A floor in Golly's extended RLE format."""
 
 from .._native import Floor
-from .._native.runs import RULE, write_runs
+from .._native.day24.runs import RULE, write_runs
 
 
 def text(floor: Floor) -> str:

@@ -8,7 +8,7 @@
 from libc.stdint cimport uint64_t
 
 from .blocks cimport HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, word_of
-from .machine cimport run_days_avx2, run_days_avx512
+from .vectors cimport run_days_avx2, run_days_avx512
 
 cdef enum Backend:
     PORTABLE

@@ -7,11 +7,8 @@
 # around it. A row is one word, with u rising from bit MARGIN. The rows are cut into LANES bands, and the bands are
 # interleaved: a vector of consecutive words holds one row of each band, and the next vector holds the rows below those.
 
-from libc.stdint cimport SIZE_MAX, int64_t, uint64_t
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
-
-from .guard cimport check_memory, out_of_memory
 
 cdef enum:
     MARGIN = 8
@@ -35,6 +32,11 @@ cdef struct Blocks:
     size_t count, capacity
     Slot *slots
     size_t slots_used, slot_count  # `slot_count` is a power of two
+
+
+cdef void release(Blocks *table) noexcept nogil
+cdef int reset(Blocks *table, size_t expected, object require) except -1 nogil
+cdef Slot *claim(Blocks *table, uint64_t key, object require) except NULL nogil
 
 
 cdef inline size_t word_of(Py_ssize_t row) noexcept nogil:
@@ -83,68 +85,6 @@ cdef inline Slot *find(const Blocks *table, uint64_t key) noexcept nogil:
 
 cdef inline Block *block_at(const Blocks *table, uint64_t key) noexcept nogil:
     return &table.blocks[find(table, key).block]
-
-
-cdef inline void release(Blocks *table) noexcept nogil:
-    free(table.blocks)
-    free(table.slots)
-    memset(table, 0, sizeof(Blocks))
-
-
-cdef inline int reserve_blocks(Blocks *table, size_t count, object require) except -1 nogil:
-    if count <= table.capacity:
-        return 0
-    cdef uint64_t capacity = count + count // 4 + 16, size = capacity * sizeof(Block)
-    check_memory(require, size)
-    cdef Block *blocks = <Block *>realloc(table.blocks, size) if size <= SIZE_MAX else NULL
-    if blocks == NULL:
-        out_of_memory(size)
-    table.blocks, table.capacity = blocks, capacity
-    return 0
-
-
-cdef inline int reserve_slots(Blocks *table, size_t keys, object require) except -1 nogil:
-    """Keep the hash at most a quarter full with `keys` in it, so that the first probe nearly always decides."""
-    cdef Blocks old = table[0]
-    cdef size_t i, slot_count = 64
-    if 4 * keys <= old.slot_count:
-        return 0
-    while slot_count < 4 * keys:
-        slot_count *= 2
-    check_memory(require, slot_count * sizeof(Slot))
-    cdef Slot *slots = <Slot *>calloc(slot_count, sizeof(Slot))
-    if slots == NULL:
-        out_of_memory(slot_count * sizeof(Slot))
-    table.slots, table.slot_count = slots, slot_count
-    for i in range(old.slot_count):
-        if old.slots[i].key:
-            find(table, old.slots[i].key)[0] = old.slots[i]
-    free(old.slots)
-    return 0
-
-
-cdef inline int reset(Blocks *table, size_t expected, object require) except -1 nogil:
-    """Make the table empty, with room for `expected` blocks. Its memory is reused unless there is far too much."""
-    if table.slot_count > 64 * expected + 64:
-        release(table)
-    if table.slots != NULL:
-        memset(table.slots, 0, table.slot_count * sizeof(Slot))
-    table.slots_used = 0
-    reserve_slots(table, expected, require)
-    reserve_blocks(table, expected, require)
-    memset(&table.blocks[0], 0, sizeof(Block))
-    table.count = 1
-    return 0
-
-
-cdef inline Slot *claim(Blocks *table, uint64_t key, object require) except NULL nogil:
-    """Give `key` a slot that points to the white block, and make sure that blocks[count] is free to be filled."""
-    reserve_slots(table, table.slots_used + 1, require)
-    reserve_blocks(table, table.count + 1, require)
-    cdef Slot *slot = find(table, key)
-    table.slots_used += slot.key == 0
-    slot.key = key
-    return slot
 
 
 cdef inline void keep(Blocks *table, Slot *slot) noexcept nogil:

@@ -1,8 +1,8 @@
-/* The vector code that compilers do not find by themselves. Declared in machine.pxd. */
+/* The vector code that compilers do not find by themselves. Declared in vectors.pxd. */
 #ifndef AOC_EXT_VECTORS_H
 #define AOC_EXT_VECTORS_H
 
-#include "machine.h"
+#include "../machine.h"
 
 #ifdef AOC_X86_64
 #include <immintrin.h>

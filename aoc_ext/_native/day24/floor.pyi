@@ -2,11 +2,6 @@ from collections.abc import Callable, Iterator
 
 from typing_extensions import Self, disjoint_base
 
-BACKENDS: tuple[str, ...]
-__pyx_capi__: dict[str, object]
-
-def use_backend(name: str) -> str: ...
-
 @disjoint_base
 class Floor:
     def __new__(cls, require: Callable[[int], None], day: int = 0) -> Floor: ...

@@ -1,9 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
+from ..guard cimport Guard
 from .blocks cimport Block, Blocks
-from .guard cimport Guard
-
-cdef bint use_avx2() noexcept nogil
 
 
 cdef class Floor:

@@ -4,9 +4,9 @@
 # them in a fraction of the space. One bit a number says whether it was ever spoken: most large numbers were not, and
 # the bits are 32 times likelier than the array to be in cache.
 
-from libc.stdint cimport SIZE_MAX, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from .machine cimport allocate_table, free_table
+from ..guard cimport Guard
 
 cdef struct Entry:
     uint32_t number  # 0 marks a free slot; 0 itself always lives in the array
@@ -21,29 +21,14 @@ cdef struct History:
     uint64_t hash_size
     uint64_t hash_used
 
-
-cdef inline uint64_t seen_bytes(const History *history) noexcept nogil:
-    return (history.turns // 64 + 1) * sizeof(uint64_t)
-
-
-cdef inline uint64_t total_bytes(const History *history) noexcept nogil:
-    return seen_bytes(history) + history.array_size * sizeof(uint32_t) + history.hash_size * sizeof(Entry)
+cdef struct Sizing:
+    uint64_t start_count  # how many starting numbers there are
+    uint64_t min_array
+    double hash_share
 
 
-cdef inline bint allocate(History *history) noexcept nogil:
-    """Allocate an empty history of the sizes it states. Call `release` whether or not this succeeds."""
-    if total_bytes(history) > SIZE_MAX // 2:
-        return False
-    history.seen = <uint64_t *>allocate_table(seen_bytes(history))
-    history.array = <uint32_t *>allocate_table(history.array_size * sizeof(uint32_t))
-    history.hash = <Entry *>allocate_table(history.hash_size * sizeof(Entry))
-    return history.seen != NULL and history.array != NULL and history.hash != NULL
-
-
-cdef inline void release(History *history) noexcept nogil:
-    free_table(history.seen, seen_bytes(history))
-    free_table(history.array, history.array_size * sizeof(uint32_t))
-    free_table(history.hash, history.hash_size * sizeof(Entry))
+cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *guard, object require) except -1 nogil
+cdef void release(History *history) noexcept nogil
 
 
 cdef inline uint64_t hash_room(const History *history) noexcept nogil:

@@ -1,55 +1,15 @@
 """Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by rule.pxd."""
 
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
-from libc.stdlib cimport getenv
-from libc.string cimport memcpy, strcmp
+from libc.string cimport memcpy
 
-from .bits cimport bit_count, highest_bit, lowest_bit
+from ..bits cimport bit_count, highest_bit, lowest_bit
+from ..guard cimport IDLE, begin_work, check_readable, poll, report
+from .backends cimport evolver
 from .blocks cimport (
     HEIGHT, MARGIN, WIDTH, WORDS, Block, Blocks, Slot, block_at, claim, find, first_u, first_v, flip_row, is_black,
     keep, key_beside, release, reset, word_of,
 )
-from .guard cimport IDLE, begin_work, check_readable, poll, report
-from .machine cimport avx2_void, avx512_void, has_avx2, has_avx512
-from .rule cimport AVX2, AVX512, PORTABLE, evolve
-
-cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
-for _row in range(HEIGHT):
-    INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
-
-# `evolve`, compiled once for each back end.
-
-ctypedef void (*Evolve)(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil
-
-
-cdef void evolve_portable(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, PORTABLE)
-
-
-cdef avx2_void evolve_avx2(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, AVX2)
-
-
-cdef avx512_void evolve_avx512(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, AVX512)
-
-
-cdef Evolve[3] EVOLVERS = [evolve_portable, <Evolve>evolve_avx2, <Evolve>evolve_avx512]
-BACKENDS = ("portable", "avx2", "avx512")[:1 + has_avx2() + (has_avx2() and has_avx512())]
-
-cdef const char *switch = getenv("AOC_EXT_SIMD")
-cdef Py_ssize_t chosen = <Py_ssize_t>PORTABLE if switch != NULL and strcmp(switch, "off") == 0 else len(BACKENDS) - 1
-
-
-cdef bint use_avx2() noexcept nogil:
-    return chosen >= AVX2
-
-
-def use_backend(name):
-    """Switch every floor to one of BACKENDS, and return the name of the one that was in use."""
-    global chosen
-    previous, chosen = BACKENDS[chosen], BACKENDS.index(name)
-    return previous
 
 
 cdef inline void look_around(const Block **nine, const Blocks *tiles, uint64_t key) noexcept nogil:
@@ -219,7 +179,7 @@ cdef class Floor:
         """Add one future block to `spare`. A white one keeps only its slot, to show that it has been dealt with."""
         cdef Slot *slot = claim(&self.spare, key, self.require)
         cdef Block *block = &self.spare.blocks[self.spare.count]
-        EVOLVERS[chosen](block, nine, days)
+        evolver()(block, nine, days)
         if block.columns:
             keep(&self.spare, slot)
         return 0

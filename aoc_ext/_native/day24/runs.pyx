@@ -3,7 +3,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
 
-from .bits cimport lowest_bit
+from ..bits cimport lowest_bit
 from .blocks cimport flip_run
 from .floor cimport Floor
 

@@ -2,10 +2,12 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from ..guard cimport IDLE, begin_work, poll
+from ..machine cimport avx2_void
+from .backends cimport use_avx2
 from .blocks cimport flip_row
-from .floor cimport Floor, use_avx2
-from .guard cimport IDLE, begin_work, poll
-from .machine cimport avx2_void, match_avx2, popcount
+from .floor cimport Floor
+from .vectors cimport match_avx2, popcount
 
 cdef enum:
     BATCH = 256  # lines read before their tiles are flipped

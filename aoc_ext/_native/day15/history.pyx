@@ -1,0 +1,98 @@
+"""How large a history is made, and how it grows. history.pxd declares it, and has the look-ups."""
+
+from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..guard cimport Guard, check_memory, out_of_memory, poll
+from ..machine cimport allocate_table, free_table
+
+cdef enum:
+    HASH_SLACK = 16384  # spare slots, so that a short game's laps are not cut short by a nearly full hash
+
+
+cdef uint64_t seen_bytes(const History *history) noexcept nogil:
+    return (history.turns // 64 + 1) * sizeof(uint64_t)
+
+
+cdef uint64_t total_bytes(const History *history) noexcept nogil:
+    return seen_bytes(history) + history.array_size * sizeof(uint32_t) + history.hash_size * sizeof(Entry)
+
+
+cdef bint allocate(History *history) noexcept nogil:
+    """Allocate an empty history of the sizes it states. Call `release` whether or not this succeeds."""
+    if total_bytes(history) > SIZE_MAX // 2:
+        return False
+    history.seen = <uint64_t *>allocate_table(seen_bytes(history))
+    history.array = <uint32_t *>allocate_table(history.array_size * sizeof(uint32_t))
+    history.hash = <Entry *>allocate_table(history.hash_size * sizeof(Entry))
+    return history.seen != NULL and history.array != NULL and history.hash != NULL
+
+
+cdef void release(History *history) noexcept nogil:
+    free_table(history.seen, seen_bytes(history))
+    free_table(history.array, history.array_size * sizeof(uint32_t))
+    free_table(history.hash, history.hash_size * sizeof(Entry))
+
+
+cdef int copy_polling(void *target, const void *source, size_t size, Guard *guard) except -1 nogil:
+    cdef size_t done = 0, piece
+    while done < size:
+        piece = min(size - done, <size_t>1 << 20)
+        memcpy(<char *>target + done, <const char *>source + done, piece)
+        done += piece
+        poll(guard)
+    return 0
+
+
+cdef int copy_history(History *target, const History *source, Guard *guard) except -1 nogil:
+    """Fill an empty history from one that is no larger in any part."""
+    cdef uint64_t i
+    copy_polling(target.seen, source.seen, seen_bytes(source), guard)
+    copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), guard)
+    for i in range(source.hash_size):
+        if source.hash[i].number:
+            record(target, source.hash[i].number, source.hash[i].turn)
+        if i % 32 == 0:  # often, because each of the first few stores has a whole huge page cleared
+            poll(guard)
+    return 0
+
+
+cdef History planned(const History *old, uint64_t turns, const Sizing *sizing) noexcept nogil:
+    """The sizes for a history that covers `turns`, is nowhere smaller than `old`, and has room in its hash."""
+    cdef History new
+    cdef uint64_t bits = 1
+    memset(&new, 0, sizeof(new))
+    # Growing by at least half keeps the cost of a turn constant when they are played one at a time.
+    new.turns = old.turns
+    if turns > old.turns:
+        new.turns = min(max(turns, old.turns * 3 // 2), <uint64_t>UINT32_MAX)
+    new.turns = max(new.turns, 64ULL)
+    # Past an eighth of the turns, numbers take less memory in the hash. A little more array buys speed.
+    new.array_size = max(new.turns // 8, min(new.turns, sizing.min_array))
+    while new.turns >> bits:
+        bits += 1
+    # At most about 1.4 / log2(turns) of the numbers past the array get spoken, so this ends four fifths full.
+    # It is only an estimate: a hash that fills up is doubled.
+    new.hash_size = <uint64_t>((new.turns - new.array_size) * sizing.hash_share / bits)
+    new.hash_size += 2 * min(sizing.start_count, new.turns) + min(new.array_size, <uint64_t>HASH_SLACK)
+    new.hash_size = max(new.hash_size, old.hash_size)
+    if hash_room(old) == 0:
+        new.hash_size = min(max(new.hash_size, 2 * old.hash_size), <uint64_t>UINT32_MAX)
+    return new
+
+
+cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *guard, object require) except -1 nogil:
+    """Cover `turns`, and leave room in the hash. The new tables go beside the old, so a failure changes nothing."""
+    if turns > UINT32_MAX:
+        raise ValueError(f"turn is past the limit of {UINT32_MAX:,}")
+    cdef History new = planned(history, turns, sizing)
+    check_memory(require, total_bytes(&new))
+    try:
+        if not allocate(&new):
+            out_of_memory(total_bytes(&new))
+        if history.turns:
+            copy_history(&new, history, guard)
+        history[0], new = new, history[0]
+    finally:
+        release(&new)
+    return 0

@@ -1,0 +1,4 @@
+BACKENDS: tuple[str, ...]
+__pyx_capi__: dict[str, object]
+
+def use_backend(name: str) -> str: ...

@@ -1,0 +1,10 @@
+# The declarations of vectors.h.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "day24/vectors.h" nogil:
+    void run_days_avx2 "aoc_run_days_avx2" (uint64_t *words, Py_ssize_t days)
+    void run_days_avx512 "aoc_run_days_avx512" (uint64_t *words, Py_ssize_t days)
+    uint64_t match_avx2 "aoc_match_avx2" (const uint8_t *text, uint8_t byte)
+    int popcount "aoc_popcount" (uint64_t bits)
