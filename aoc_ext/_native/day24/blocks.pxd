@@ -1,11 +1,29 @@
 # Day 24's set of black tiles: an open-addressing hash from packed 64-bit coordinates to blocks of bits.
 #
-# Tiles are addressed by (u, v) = ((x + y) / 2, y). In this skewed basis a tile's neighbours are the two beside it,
-# (u - 1, v - 1) and (u, v - 1) above, and (u, v + 1) and (u + 1, v + 1) below.
+# Tiles are addressed by (u, v) = ((x + y) / 2, y). That skews the hexagons into a square grid, in which a tile has six
+# of the usual eight neighbours:
 #
-# A block is HEIGHT rows of WIDTH tiles inside a white MARGIN, which is where rule.pxd puts the edges of the blocks
-# around it. A row is one word, with u rising from bit MARGIN. The rows are cut into LANES bands, and the bands are
-# interleaved: a vector of consecutive words holds one row of each band, and the next vector holds the rows below those.
+#        u-1  u  u+1
+#   v-1   nw  ne
+#   v     w   .   e
+#   v+1       sw  se
+#
+# A block is HEIGHT rows of WIDTH tiles. Around them is a white MARGIN, where rule.pxd puts the edges of the blocks next
+# to it. A row with its margins is one 64-bit word, with u rising from bit MARGIN:
+#
+#            bit 0    8              56   64
+#     row -8     +----+--------------+----+
+#                |         margin         |      The 96 rows are cut into LANES bands of BAND rows,
+#          0     +    +--------------+    +      and stored one from each band in turn:
+#                |    |              |    |
+#                |    |   48 x 80    |    |                    lane 0   1   2  ...   7
+#                |    |    tiles     |    |      words  0 to  7:   -8   4  16  ...  76
+#                |    |              |    |      words  8 to 15:   -7   5  17  ...  77
+#         80     +    +--------------+    +            ...
+#                |                        |      words 88 to 95:    3  15  27  ...  87
+#         88     +----+--------------+----+
+#
+# So when a vector register holds one line of that table, the rows above and below are simply the lines around it.
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset

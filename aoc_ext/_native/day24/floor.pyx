@@ -20,7 +20,12 @@ cdef inline void look_around(const Block **nine, const Blocks *tiles, uint64_t k
 
 
 cdef inline unsigned sides_reached(const Block *block, Py_ssize_t days) noexcept nogil:
-    """A bit for each of the 3 x 3 blocks around this one that its black tiles might spread to in `days`."""
+    """A bit for each of the 3 x 3 blocks around this one that its black tiles might spread to in `days`.
+
+        0 1 2    Take one black tile, in row 2 and column 45, and 8 days. Row 2 is within MARGIN of the top, so its
+        3 4 5    bit is in columns[0] as well as columns[1]. Column 45 is within 8 of the right edge, so `>> far` keeps
+        6 7 8    that bit, and `<< far` loses it. The top and middle lines each get 0b110: sides 1, 2, 4 and 5.
+    """
     cdef uint64_t[3] columns = [0, block.columns, 0]  # for the blocks above, beside and below
     cdef unsigned sides = 0
     cdef Py_ssize_t i, far = MARGIN + WIDTH - days

@@ -16,18 +16,35 @@ cdef enum Backend:
     AVX512
 
 
+cdef inline uint64_t majority(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
+    """The bits that are set in two or three of these: the carry of a + b + c."""
+    return (a & b) | ((a ^ b) & c)
+
+
 cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noexcept nogil:
-    """Tomorrow's colour of 64 tiles. Two bit-sliced adders each count three neighbours as a one and a two."""
+    """Tomorrow's colour of 64 tiles: black with two black neighbours, or with one if black today.
+
+    Each word below holds one bit about each tile. The neighbours are added three at a time, which makes
+
+        count = upper_one + lower_one + 2 * (upper_two + lower_two)
+
+    and leaves these cases, in which `third_two` is chosen so that black means exactly one of the three twos:
+
+        twos  ones  count  tomorrow   third_two
+         0     0     0     white      0
+         0     1     1     as today   `row`
+         0     2     2     black      1
+         1     0     2     black      0
+         1    1, 2  3, 4   white      1
+         2    any   4 to 6 white      either
+    """
     cdef:
-        uint64_t a = above, b = above << 1, c = row << 1
-        uint64_t d = below, e = below >> 1, f = row >> 1
-        uint64_t one1 = a ^ b ^ c, two1 = (a & b) | ((a ^ b) & c)
-        uint64_t one2 = d ^ e ^ f, two2 = (d & e) | ((d ^ e) & f)
-        # The ones make a third two together, or with `extra`: a black tile needs only one neighbour, and a one beside
-        # a two must spoil the count.
-        uint64_t extra = two1 | two2 | row
-        uint64_t two3 = (one1 & one2) | ((one1 | one2) & extra)
-    return ((two1 | two2) ^ two3) & ~(two1 & two2)  # exactly one two
+        uint64_t north_west = above << 1, north_east = above, west = row << 1
+        uint64_t south_west = below, south_east = below >> 1, east = row >> 1
+        uint64_t upper_one = north_west ^ north_east ^ west, upper_two = majority(north_west, north_east, west)
+        uint64_t lower_one = south_west ^ south_east ^ east, lower_two = majority(south_west, south_east, east)
+        uint64_t third_two = majority(upper_one, lower_one, upper_two | lower_two | row)
+    return ((upper_two | lower_two) ^ third_two) & ~(upper_two & lower_two)
 
 
 cdef inline uint64_t joined(const Block **three, size_t word) noexcept nogil:

@@ -49,15 +49,15 @@ __attribute__((target("avx512f"))) static inline void aoc_run_days_avx512(uint64
 #pragma GCC unroll 12
         for (int i = 0; i < AOC_BAND; i++) {
             __m512i row = rows[i], below = i + 1 < AOC_BAND ? rows[i + 1] : under_band;
-            __m512i b = _mm512_add_epi64(above, above), c = _mm512_add_epi64(row, row);
-            __m512i e = _mm512_srli_epi64(below, 1), f = _mm512_srli_epi64(row, 1);
-            __m512i one1 = _mm512_ternarylogic_epi64(above, b, c, AOC_ODD);
-            __m512i two1 = _mm512_ternarylogic_epi64(b, above, c, AOC_MAJORITY);
-            __m512i one2 = _mm512_ternarylogic_epi64(f, below, e, AOC_ODD);
-            __m512i two2 = _mm512_ternarylogic_epi64(f, below, e, AOC_MAJORITY);
-            __m512i extra = _mm512_ternarylogic_epi64(two1, two2, row, AOC_ANY);
-            __m512i two3 = _mm512_ternarylogic_epi64(extra, one1, one2, AOC_MAJORITY);
-            rows[i] = _mm512_ternarylogic_epi64(two3, two1, two2, AOC_EXACTLY_ONE);
+            __m512i north_west = _mm512_add_epi64(above, above), west = _mm512_add_epi64(row, row);
+            __m512i south_east = _mm512_srli_epi64(below, 1), east = _mm512_srli_epi64(row, 1);
+            __m512i upper_one = _mm512_ternarylogic_epi64(above, north_west, west, AOC_ODD);
+            __m512i upper_two = _mm512_ternarylogic_epi64(north_west, above, west, AOC_MAJORITY);
+            __m512i lower_one = _mm512_ternarylogic_epi64(east, below, south_east, AOC_ODD);
+            __m512i lower_two = _mm512_ternarylogic_epi64(east, below, south_east, AOC_MAJORITY);
+            __m512i any = _mm512_ternarylogic_epi64(upper_two, lower_two, row, AOC_ANY);
+            __m512i third_two = _mm512_ternarylogic_epi64(any, upper_one, lower_one, AOC_MAJORITY);
+            rows[i] = _mm512_ternarylogic_epi64(third_two, upper_two, lower_two, AOC_EXACTLY_ONE);
             above = row;
         }
     }

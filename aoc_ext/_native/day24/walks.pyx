@@ -54,7 +54,15 @@ cdef struct Reader:
 cdef avx2_void read_plain_lines(Reader *reader) noexcept nogil:
     """Read lines while they are plain: under 64 lower-case letters, all in whole steps. Leaves room for one more.
 
-    A bit mask for each letter checks the line and counts its steps, with no loop over its bytes.
+    A bit mask for each letter checks the line and counts its steps, with no loop over its bytes:
+
+        line            e s e n w n e w
+        n               . . . 1 . 1 . .     v is the count of s less the count of n: 1 - 2
+        s               . 1 . . . . . .
+        e & ~(n << 1)   1 . 1 . . . . .     e and se add 1 to u; ne adds nothing
+        w & ~(s << 1)   . . . . 1 . . 1     w and nw take 1 from u; sw takes nothing
+
+    This walk ends at u = 2 - 2 and v = -1. It is valid because each n or s, shifted, lands on an e or a w.
     """
     cdef Py_ssize_t at = reader.at, length
     cdef size_t count = reader.count
