@@ -21,6 +21,7 @@ from aoc_ext import HexFloor
         ("15 --turns 2_020", "436"),
         ("15 --turns 2,020", "436"),
         ("15 --turns 2.02e3 --quiet", "436"),
+        ("15 --turns 2020.00", "436"),
         ("15 --json", '{"day": 15, "part1": 436, "part2": 175594}'),
         ("15 --json --part 1", '{"day": 15, "part1": 436}'),
         ("15 --json --turns 10", '{"day": 15, "turns": 10, "value": 0}'),
@@ -111,6 +112,7 @@ def test_an_output_file_leaves_the_list_whole(tmp_path, arguments, name):
         "15 --turns 1,5",
         "15 --turns 1e-3",
         "15 --turns nan",
+        "15 --tur 5",
         "15 -o plot.gif",
         "24 -o floor.txt",
     ],
@@ -152,6 +154,8 @@ def test_unreadable_input(tmp_path):
 def test_a_terminal_on_standard_input_gets_usage():
     leader, follower = os.openpty()
     assert_refused(cli(15, stdin=follower), "usage:", "FILE", status=2)
+    os.write(leader, b"0,3,6\n" + b"\x04" * 3)  # typed, then Ctrl-D
+    assert cli(15, "-", "--part", 1, stdin=follower).stdout == "436\n"
     os.close(leader)
     os.close(follower)
 

@@ -28,10 +28,12 @@ def test_a_destination_that_may_not_be_written_is_refused(tmp_path, monkeypatch,
     assert path.read_text() == "old"
 
 
-@pytest.mark.parametrize("arguments", [ENDLESS, [15, NUMBERS, "--turns", "4e9"]])
-def test_a_missing_extra_is_reported_before_the_work(tmp_path, arguments):
+@pytest.mark.parametrize(
+    ("arguments", "name"), [(ENDLESS, "a.png"), (ENDLESS, "a.gif"), ([15, NUMBERS, "--turns", "4e9"], "a.png")]
+)
+def test_a_missing_extra_is_reported_before_the_work(tmp_path, arguments, name):
     code = "import sys; sys.modules['PIL'] = sys.modules['matplotlib'] = None; import aoc_ext.cli as c; exit(c.main())"
-    result = run([sys.executable, "-c", code, *arguments, "-o", tmp_path / "picture.png"])
+    result = run([sys.executable, "-c", code, *arguments, "-o", tmp_path / name])
     assert_refused(result, 'pip install ".[pictures]"')
 
 

@@ -177,6 +177,21 @@ def test_a_game_survives_a_refused_allocation():
     assert (game.turn, game.advance_to(30_000_000, None)) == (2020, 175594)
 
 
+def test_the_numbers_taken_go_through_the_memory_check():
+    game = Game(bytes(4), refusing(1))  # the tables are the first request
+    with pytest.raises(MemoryError):
+        game.take(3_000_000)
+    assert game.turn == 0
+
+
+def test_ctrl_c_stops_the_reading_of_walks():
+    floor, walks = Floor(lambda size: None), b"e\n" * 100_000_000 + b"w"
+    threading.Timer(0.01, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        follow_walks(floor, walks)
+    assert not floor.is_black(-1, 0)  # the last line was never reached
+
+
 @pytest.mark.parametrize("attempt", [0, 1])
 def test_a_floor_survives_a_refused_allocation(attempt):
     floor = Floor(refusing(attempt))

@@ -113,6 +113,7 @@ def test_growth_past_the_limit_does_not_wrap(sx, sy):
     floor.advance_to(4)
     assert set(floor) == after(black, 4) == set(HexFloor.parse(floor.to_rle()))
     assert max(abs(y) for _, y in floor) > LIMIT and all(tile in floor for tile in floor)
+    assert all(floor.black_neighbours(tile) == len(floor & set(neighbours(tile))) for tile in floor)
 
 
 def test_a_floor_that_dies_out_jumps_ahead():
@@ -145,6 +146,7 @@ def test_what_is_not_a_black_tile_is_not_in_the_floor(thing):
         (lambda floor: floor.black_neighbours((0, 1)), ValueError, "even"),
         (lambda floor: floor.advance_to(LIMIT + 1), ValueError, "1,000,000,000"),
         (lambda floor: floor.advance_to(0), ValueError, "go back"),
+        (lambda floor: floor.animate("never.gif", 0), ValueError, "at least 1"),
         (lambda floor: floor.advance_to(3.7), TypeError, "float"),
         (lambda floor: floor.__init__([(4, 0), (1, 0)]), ValueError, "even"),
         (lambda floor: HexFloor("ee"), TypeError, "parse"),

@@ -141,3 +141,8 @@ def test_a_second_init_starts_again():
     game.take(50)
     game.__init__([0, 3, 6])
     assert game.advance_to(2020) == 436
+
+
+def test_a_long_opening_is_cut_short():
+    assert repr(MemoryGame(range(10))) == "<MemoryGame 0,1,2,3,4,5,6,7,8,9 at turn 0>"
+    assert repr(MemoryGame(range(11))) == "<MemoryGame 0,1,2,3,4,5,6,7,8,9,... at turn 0>"

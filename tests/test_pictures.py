@@ -81,6 +81,27 @@ def test_lone_tiles_stay_visible_however_far_apart():
     assert [quarter.any() for quarter in quarters] == [False, True, True, False]
 
 
+def test_a_png_outlines_white_tiles():
+    image, frame = png(HexFloor([(0, 0)])), Frame([(0, 0, 0, 0)], 1200)
+    left, top = map(round, frame.pixel(3, 0))  # between two white tiles
+    assert np.asarray(image)[top, left - 2 : left + 3].min() < 250 < image.getpixel((left + 10, top))
+
+
+def test_an_svg_outlines_tiles_smaller_than_a_pixel_in_ink():
+    (group,) = ElementTree.fromstring(HexFloor([(0, 0), (10**6, 0)])._repr_svg_()).iter(SVG + "g")
+    assert group.get("stroke") == group.get("fill")
+
+
+def test_one_tile_is_singular():
+    assert "1 black tile<" in HexFloor([(0, 0)])._repr_svg_()
+
+
+def test_a_long_plot_reports_progress(tmp_path):
+    reports = []
+    MemoryGame([0]).plot(tmp_path / "plot.png", 100_000, progress=lambda *report: reports.append(report))
+    assert len(reports) > 1 and reports[-1] == (100_000, 100_000)
+
+
 def test_an_empty_floor(tmp_path):
     assert not ink(png(HexFloor())).any()
     assert "0 black tiles" in HexFloor()._repr_svg_()
@@ -104,6 +125,7 @@ def test_an_animation_grows_in_a_steady_frame(tmp_path, days, frames):
     first = ink(image)
     image.seek(frames - 1)
     last = ink(image)
+    assert image.info["duration"] == 2000  # it rests on the last day
     assert 0 < first.sum() < last.sum()
     assert not (last[0].any() or last[-1].any() or last[:, 0].any() or last[:, -1].any())
 

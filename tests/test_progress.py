@@ -13,7 +13,7 @@ from aoc_ext.puzzles import Day24
 LONG_RUN = [24, MOVEMENTS, "--days", "1e5"]
 
 
-def watch(arguments, seconds, until=None, terminal=True):
+def watch(arguments, seconds, until=None, terminal=True, results_too=False):
     """What a run writes on standard error before it ends, shows `until` or has had `seconds`."""
     reader, writer = os.openpty() if terminal else os.pipe()
     if terminal:
@@ -23,7 +23,10 @@ def watch(arguments, seconds, until=None, terminal=True):
 
         fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
     child = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=writer, env=ENVIRONMENT
+        [*COMMAND, *map(str, arguments)],
+        stdout=writer if results_too else subprocess.DEVNULL,
+        stderr=writer,
+        env=ENVIRONMENT,
     )
     shown, deadline = b"", time.monotonic() + seconds
     while child.poll() is None and time.monotonic() < deadline and not (until and re.search(until, shown)):
@@ -37,7 +40,10 @@ def watch(arguments, seconds, until=None, terminal=True):
 
 
 @linux_only
-@pytest.mark.parametrize(("arguments", "unit"), [(LONG_RUN, b"tiles"), ([15, NUMBERS, "--turns", "1e9"], b"turns")])
+@pytest.mark.parametrize(
+    ("arguments", "unit"),
+    [(LONG_RUN, b"tiles"), ([*LONG_RUN, "--list"], b"tiles"), ([15, NUMBERS, "--turns", "1e9"], b"turns")],
+)
 def test_a_long_run_shows_its_rate_and_time_left(arguments, unit):
     pattern = rb"%\|.*<[\d:]+, [\d.]+[kMGT]? " + unit + rb"/s"
     assert re.search(pattern, watch(arguments, 60, until=pattern))
@@ -47,6 +53,12 @@ def test_a_long_run_shows_its_rate_and_time_left(arguments, unit):
 def test_no_bar_when_quiet_or_piped():
     assert watch([*LONG_RUN, "--quiet"], 2) == b""
     assert watch(LONG_RUN, 2, terminal=False) == b""
+
+
+@linux_only
+def test_no_bar_among_the_lines_of_a_list():
+    shown = watch([*LONG_RUN, "--list"], 2, results_too=True)
+    assert b"100 3773" in shown and b"tiles" not in shown
 
 
 def test_no_bar_in_the_first_second(capsys, monkeypatch):
