@@ -5,10 +5,14 @@ def pytest_addoption(parser):
     parser.addoption("--small", action="store_true", help="run every benchmark at a small size, to check that it works")
 
 
-@pytest.fixture
-def size(request):
-    """Picks between a benchmark's full size and its small one."""
-    return lambda full, small: small if request.config.getoption("--small") else full
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sizes(name, full, small): parametrize by size, with other values for --small")
+
+
+def pytest_generate_tests(metafunc):
+    for mark in metafunc.definition.iter_markers("sizes"):
+        name, full, small = mark.args
+        metafunc.parametrize(name, small if metafunc.config.getoption("--small") else full)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import shutil
 import sys
+from array import array
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from support import run
 
 from aoc_ext import MemoryGame
+from aoc_ext._native import Game
 
 START = [0, 3, 6]
 KNOWN = {2020: 436, 300_000: 5, 3_000_000: 3240, 30_000_000: 175594, 300_000_000: 1176}
@@ -60,25 +62,30 @@ def ours():
     return lambda turns: MemoryGame(START).advance_to(turns)
 
 
-@pytest.mark.parametrize("solver", ["python_dict", "python_list", "numba", "plain_cython", "ours"])
-def test_solvers(solver, request, measure, size):
-    play, turns = request.getfixturevalue(solver), size(30_000_000, 2020)
+@pytest.fixture
+def ours_without_hash():
+    """The bits and `sprint`, with an array for every number."""
+    return lambda turns: Game(array("I", START).tobytes(), lambda size: None, turns).advance_to(turns, None)
+
+
+@pytest.mark.sizes("turns", [30_000_000], [2020])
+@pytest.mark.parametrize("solver", ["python_dict", "python_list", "numba", "plain_cython", "ours_without_hash", "ours"])
+def test_solvers(solver, turns, request, measure):
+    play = request.getfixturevalue(solver)
     measure(f"day 15: {turns:,} turns", lambda: play(turns), KNOWN[turns])
 
 
-@pytest.mark.parametrize("turns", KNOWN)
-def test_growth(turns, ours, measure, size):
-    turns = size(turns, min(turns, 300_000))
+@pytest.mark.sizes("turns", KNOWN, [2020, 300_000])
+def test_growth(turns, ours, measure):
     measure("day 15: growth with turns", lambda: ours(turns), KNOWN[turns])
 
 
-@pytest.mark.parametrize("turns", [300_000, 3_000_000])
-def test_one_turn_at_a_time(turns, measure, size):
+@pytest.mark.sizes("turns", [300_000, 3_000_000], [2020])
+def test_one_turn_at_a_time(turns, measure):
     def play():
         game = MemoryGame(START)
         for _ in range(turns - 1):
             next(game)
         return next(game)
 
-    turns = size(turns, 2020)
     measure("day 15: next() in a loop", play, KNOWN[turns])

@@ -27,41 +27,71 @@ def numpy(days):
     return int(grid.sum())
 
 
+def python_bit_rows(days):
+    """A Python int for each row, and the adders of rule.pxd. The grid gains a border each day."""
+    rows = [0] * 41
+    for x, y in flipped(TEXT.split()):
+        rows[y + 20] |= 1 << (x + y) // 2 + 20
+    for _ in range(days):
+        old = [0, 0, *(row << 1 for row in rows), 0, 0]
+        rows = list(map(next_row, old, old[1:], old[2:]))
+    return sum(row.bit_count() for row in rows)
+
+
+def next_row(above, row, below):
+    upper_one, upper_two = add(above, above << 1, row << 1)
+    lower_one, lower_two = add(below, below >> 1, row >> 1)
+    _, third_two = add(upper_one, lower_one, upper_two | lower_two | row)
+    return ((upper_two | lower_two) ^ third_two) & ~(upper_two & lower_two)
+
+
+def add(a, b, c):
+    return a ^ b ^ c, (a & b) | ((a ^ b) & c)
+
+
 def ours(days):
     return HexFloor.parse(TEXT).advance_to(days)
 
 
-@pytest.mark.parametrize(("solver", "days"), [(python_set, 100), (numpy, 100), (numpy, 1000)])
-def test_others(solver, days, measure, size):
-    days = size(days, 10)
+def ours_day_by_day(days):
+    """Visits every block each day, where `advance_to` visits it once in eight."""
+    floor = HexFloor.parse(TEXT)
+    return [floor.step() for _ in range(days)][-1]
+
+
+@pytest.mark.sizes("days", [100], [10])
+def test_python_set(days, measure):
+    measure(f"day 24: {days:,} days", lambda: python_set(days), KNOWN[days])
+
+
+@pytest.mark.sizes("days", [100, 1000], [10])
+@pytest.mark.parametrize("solver", [numpy, python_bit_rows, ours_day_by_day])
+def test_solvers(solver, days, measure):
     measure(f"day 24: {days:,} days", lambda: solver(days), KNOWN[days])
 
 
-@pytest.mark.parametrize("days", [100, 1000])
-def test_ours(days, backend, measure, size):
-    days = size(days, 10)
+@pytest.mark.sizes("days", [100, 1000], [10])
+def test_ours(days, backend, measure):
     measure(f"day 24: {days:,} days", lambda: ours(days), KNOWN[days])
 
 
 @pytest.mark.skipif(not shutil.which("bgolly"), reason="needs Golly's bgolly")
-@pytest.mark.parametrize("days", [100, 1000])
-def test_bgolly_process(days, tmp_path, measure, size):
-    days = size(days, 10)
+@pytest.mark.sizes("days", [100, 1000], [10])
+def test_bgolly_process(days, tmp_path, measure):
     HexFloor.parse(TEXT).save(tmp_path / "floor.rle")
     command = ["bgolly", "-m", days, "-i", days, tmp_path / "floor.rle"]
     measure(f"day 24: {days:,} days", lambda: run(command).stdout.split()[-1], f"{KNOWN[days]:,}")
 
 
-@pytest.mark.parametrize("days", KNOWN)
-def test_growth(days, measure, size):
-    days = size(days, min(days, 100))
+@pytest.mark.sizes("days", KNOWN, [10, 100])
+def test_growth(days, measure):
     measure("day 24: growth with days", lambda: ours(days), KNOWN[days])
 
 
-@pytest.mark.parametrize("megabytes", [1, 10, 100])
-def test_parsing(megabytes, measure, size):
-    data = TEXT.encode() * (size(megabytes * 10**6 // len(TEXT), 3) | 1)  # an odd number of copies flips the same tiles
-    measure("day 24: parsing, by megabytes", lambda: len(HexFloor.parse(data)), 276)
+@pytest.mark.sizes("kilobytes", [1000, 10_000, 100_000], [100])
+def test_parsing(kilobytes, measure):
+    data = TEXT.encode() * (kilobytes * 1000 // len(TEXT) | 1)  # an odd number of copies flips the same tiles
+    measure("day 24: parsing, by kilobytes", lambda: len(HexFloor.parse(data)), 276)
 
 
 LAYOUTS = {
@@ -73,8 +103,9 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.sizes("tiles", [100_000], [100])
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_isolated_tiles(layout, measure, size):
+def test_isolated_tiles(layout, tiles, measure):
     """Keys that clustered in the hash would make a regular layout much slower than the scattered one."""
-    floor = HexFloor(map(LAYOUTS[layout], range(size(100_000, 100))))
-    measure("day 24: one day of 100,000 isolated tiles", lambda: floor.copy().step(), 0)
+    floor = HexFloor(map(LAYOUTS[layout], range(tiles)))
+    measure(f"day 24: one day of {tiles:,} isolated tiles", lambda: floor.copy().step(), 0)
