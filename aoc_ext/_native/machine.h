@@ -16,16 +16,18 @@
 /* Return types that make the compiler build one function, and all it calls, for a wider instruction set. */
 #if defined(__GNUC__) && defined(__x86_64__)
 #define AOC_X86_64
-#define aoc_avx2_void __attribute__((target("avx2"), flatten)) void
-#define aoc_avx512_void __attribute__((target("avx512f"), flatten)) void
+#define AOC_AVX2 __attribute__((target("avx2"), flatten))
+#define AOC_AVX512 __attribute__((target("avx512f"), flatten))
 #define aoc_has_avx2() (__builtin_cpu_supports("avx2") != 0)
 #define aoc_has_avx512() (__builtin_cpu_supports("avx512f") != 0)
 #else
-#define aoc_avx2_void void
-#define aoc_avx512_void void
+#define AOC_AVX2
+#define AOC_AVX512
 #define aoc_has_avx2() 0
 #define aoc_has_avx512() 0
 #endif
+#define aoc_avx2_void AOC_AVX2 void
+#define aoc_avx512_void AOC_AVX512 void
 
 /* Zeroed memory, or NULL. A large table goes on huge pages, which spare random accesses a page-table walk. A small
  * one does not, since one touched byte would cost 2 MiB. AddressSanitizer can only watch memory from calloc. */

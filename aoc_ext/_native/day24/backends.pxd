@@ -1,6 +1,11 @@
-from .blocks cimport Block
+from .blocks cimport Block, Place
 
-ctypedef void (*Evolve)(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil
+cdef enum:
+    WHITE = 1 << 4
 
-cdef Evolve evolver() noexcept nogil
+# Writes a block as it will be in `days`, and sets `place.news`: a bit for each absent side that its tiles might reach,
+# and WHITE if it will have no black tile.
+ctypedef void (*Visit)(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil
+
+cdef Visit visitor() noexcept nogil
 cdef bint use_avx2() noexcept nogil

@@ -1,39 +1,53 @@
 """rule.pxd's `evolve`, compiled once for each instruction set, and the choice among them."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport getenv
 from libc.string cimport strcmp
 
 from ..machine cimport avx2_void, avx512_void, has_avx2, has_avx512
-from .blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, word_of
-from .rule cimport AVX2, AVX512, PORTABLE, evolve
+from .blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, Place, word_of
+from .rule cimport AVX2, AVX512, PLAIN, PORTABLE, Backend, evolve, sides_reached
 
 cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
 for _row in range(HEIGHT):
     INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
 
 
-cdef void evolve_portable(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, PORTABLE)
+cdef inline void visit(
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, Backend backend
+) noexcept nogil:
+    cdef uint16_t news = 0 if evolve(out, blocks, place.around, days, INSIDE, backend) else WHITE
+    if place.absent:
+        news |= sides_reached(&blocks[place.around[4]], days) & place.absent
+    if place.news != news:  # a needless store would take the cache line from the other cores
+        place.news = news
 
 
-cdef avx2_void evolve_avx2(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, AVX2)
+cdef void visit_plain(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
+    visit(out, blocks, place, days, PLAIN)
 
 
-cdef avx512_void evolve_avx512(Block *out, const Block **nine, Py_ssize_t days) noexcept nogil:
-    evolve(out, nine, days, INSIDE, AVX512)
+cdef void visit_portable(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
+    visit(out, blocks, place, days, PORTABLE)
 
 
-cdef Evolve[3] EVOLVERS = [evolve_portable, <Evolve>evolve_avx2, <Evolve>evolve_avx512]
-BACKENDS = ("portable", "avx2", "avx512")[:1 + has_avx2() + (has_avx2() and has_avx512())]
+cdef avx2_void visit_avx2(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
+    visit(out, blocks, place, days, AVX2)
+
+
+cdef avx512_void visit_avx512(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
+    visit(out, blocks, place, days, AVX512)
+
+
+cdef Visit[4] VISITORS = [visit_plain, visit_portable, <Visit>visit_avx2, <Visit>visit_avx512]
+BACKENDS = ("plain", "portable", "avx2", "avx512")[:2 + has_avx2() + (has_avx2() and has_avx512())]
 
 cdef const char *switch = getenv("AOC_EXT_SIMD")
 cdef Py_ssize_t chosen = <Py_ssize_t>PORTABLE if switch != NULL and strcmp(switch, "off") == 0 else len(BACKENDS) - 1
 
 
-cdef Evolve evolver() noexcept nogil:
-    return EVOLVERS[chosen]
+cdef Visit visitor() noexcept nogil:
+    return VISITORS[chosen]
 
 
 cdef bint use_avx2() noexcept nogil:

@@ -25,8 +25,9 @@
 #
 # So when a vector register holds one line of that table, the rows above and below are simply the lines around it.
 
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+
+from ..guard cimport Guard
 
 cdef enum:
     MARGIN = 8
@@ -38,23 +39,42 @@ cdef enum:
 
 cdef struct Block:
     uint64_t[WORDS] words
-    uint64_t columns  # at least the union of the words
+
+cdef struct Place:  # where a block lies. The 3 x 3 sides are numbered 0 to 8 in reading order, with itself as 4
     uint64_t key
+    uint32_t[9] around  # the index of the block on each side: the hash is asked once, not on every visit
+    uint16_t absent  # a bit for each side that has no block
+    uint16_t news  # what its latest visit found: see backends.pxd
 
 cdef struct Slot:
     uint64_t key  # 0 marks a free slot; no reachable block has that key
-    size_t block  # an index into `Blocks.blocks`
+    size_t index
 
-cdef struct Blocks:
-    Block *blocks  # blocks[0] is all white, and stands in for every block that is not stored
-    size_t count, capacity
+cdef struct Store:  # blocks that start on a cache line
+    Block *blocks
+    size_t capacity
+    char *memory
+
+cdef struct Table:
+    Store store  # block 0 is all white, and stands in for every block that is not stored
+    Place *places  # one for each block
+    size_t count
+    size_t linked  # the places before this have `around` and `absent` filled in
+    size_t ordered  # the places before this are in order of their keys
+    size_t white  # how many blocks the latest days left white
     Slot *slots
-    size_t slots_used, slot_count  # `slot_count` is a power of two
+    size_t slot_count  # a power of two
 
 
-cdef void release(Blocks *table) noexcept nogil
-cdef int reset(Blocks *table, size_t expected, object require) except -1 nogil
-cdef Slot *claim(Blocks *table, uint64_t key, object require) except NULL nogil
+cdef int reserve_store(Store *store, size_t count, object require) except -1 nogil
+cdef int reserve(Table *table, size_t count, object require) except -1 nogil
+cdef void release(Table *table) noexcept nogil
+cdef size_t add_block(Table *table, uint64_t key, object require) except 0 nogil
+cdef void copy_table(Table *target, const Table *source) noexcept nogil
+cdef int link(Table *table, Guard *guard) except -1 nogil
+cdef Slot *sorted_slots(const Table *table, Guard *guard, object require) except NULL nogil
+cdef int tidy(Table *table, Store *spare, Guard *guard, object require) except -1 nogil
+cdef bint covers(const Table *table, const Table *other) noexcept nogil
 
 
 cdef inline size_t word_of(Py_ssize_t row) noexcept nogil:
@@ -77,8 +97,8 @@ cdef inline uint64_t key_of(int64_t u, int64_t v) noexcept nogil:
     return shifted_v(v) // HEIGHT << 32 | shifted_u(u) // WIDTH
 
 
-cdef inline uint64_t key_beside(uint64_t key, int64_t right, int64_t down) noexcept nogil:
-    return key + (<uint64_t>down << 32) + <uint64_t>right
+cdef inline uint64_t key_beside(uint64_t key, int side) noexcept nogil:
+    return key + (<uint64_t>(side // 3 - 1) << 32) + <uint64_t>(side % 3 - 1)
 
 
 cdef inline int64_t first_u(uint64_t key) noexcept nogil:
@@ -89,7 +109,7 @@ cdef inline int64_t first_v(uint64_t key) noexcept nogil:
     return <int64_t>(key >> 32) * HEIGHT - <int64_t>shifted_v(0)
 
 
-cdef inline Slot *find(const Blocks *table, uint64_t key) noexcept nogil:
+cdef inline Slot *find(const Table *table, uint64_t key) noexcept nogil:
     """The slot that holds `key`, or the free one where it belongs."""
     # Two rounds of mixing: after one, keys on a line or at a regular stride would still share their low bits.
     cdef uint64_t i = key * 0x9E3779B97F4A7C15ULL
@@ -101,31 +121,30 @@ cdef inline Slot *find(const Blocks *table, uint64_t key) noexcept nogil:
     return slot
 
 
-cdef inline Block *block_at(const Blocks *table, uint64_t key) noexcept nogil:
-    return &table.blocks[find(table, key).block]
+cdef inline Block *block_at(const Table *table, uint64_t key) noexcept nogil:
+    return &table.store.blocks[find(table, key).index]
 
 
-cdef inline void keep(Blocks *table, Slot *slot) noexcept nogil:
-    """Make blocks[count] the block of a slot just claimed."""
-    slot.block, table.blocks[table.count].key = table.count, slot.key
-    table.count += 1
+cdef inline uint64_t columns_of(const Block *block) noexcept nogil:
+    """The bits that are set in any row."""
+    cdef uint64_t columns = 0
+    cdef int i
+    for i in range(WORDS):
+        columns |= block.words[i]
+    return columns
 
 
-cdef inline int flip_row(Blocks *table, int64_t u, int64_t v, uint64_t tiles, object require) except -1 nogil:
+cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles, object require) except -1 nogil:
     """Flip (u + i, v) for each bit i of `tiles`. They must all lie in one block."""
     cdef uint64_t key = key_of(u, v)
-    cdef Slot *slot = find(table, key)
-    if slot.block == 0:
-        slot = claim(table, key, require)
-        memset(&table.blocks[table.count], 0, sizeof(Block))
-        keep(table, slot)
-    tiles <<= shifted_u(u) % WIDTH + MARGIN
-    table.blocks[slot.block].words[word_of(shifted_v(v) % HEIGHT)] ^= tiles
-    table.blocks[slot.block].columns |= tiles
+    cdef size_t index = find(table, key).index
+    if index == 0:
+        index = add_block(table, key, require)
+    table.store.blocks[index].words[word_of(shifted_v(v) % HEIGHT)] ^= tiles << (shifted_u(u) % WIDTH + MARGIN)
     return 0
 
 
-cdef inline int flip_run(Blocks *table, int64_t u, int64_t v, uint64_t length, object require) except -1 nogil:
+cdef inline int flip_run(Table *table, int64_t u, int64_t v, uint64_t length, object require) except -1 nogil:
     """Flip `length` tiles, from (u, v) eastwards."""
     cdef uint64_t piece
     while length:
@@ -135,6 +154,6 @@ cdef inline int flip_run(Blocks *table, int64_t u, int64_t v, uint64_t length, o
     return 0
 
 
-cdef inline bint is_black(const Blocks *table, int64_t u, int64_t v) noexcept nogil:
+cdef inline bint is_black(const Table *table, int64_t u, int64_t v) noexcept nogil:
     cdef uint64_t row = block_at(table, key_of(u, v)).words[word_of(shifted_v(v) % HEIGHT)]
     return row >> (shifted_u(u) % WIDTH + MARGIN) & 1

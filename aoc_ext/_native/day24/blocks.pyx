@@ -1,69 +1,203 @@
-"""Allocation and growth for the hash of blocks. blocks.pxd declares it, and has the look-ups."""
+"""Growth and upkeep for the hash of blocks. blocks.pxd declares it, and has the look-ups.
 
-from libc.stdint cimport SIZE_MAX, uint64_t
-from libc.stdlib cimport calloc, free, realloc
-from libc.string cimport memset
+Whatever fails or is interrupted here leaves the table holding the same tiles.
+"""
 
-from ..guard cimport check_memory, out_of_memory
+from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memmove, memset
+
+from ..guard cimport Guard, check_memory, out_of_memory, poll
+
+cdef enum:
+    CACHE_LINE = 64
+    POLL_EVERY = 4096  # blocks
 
 
-cdef void release(Blocks *table) noexcept nogil:
-    free(table.blocks)
-    free(table.slots)
-    memset(table, 0, sizeof(Blocks))
-
-
-cdef int reserve_blocks(Blocks *table, size_t count, object require) except -1 nogil:
-    if count <= table.capacity:
-        return 0
-    cdef uint64_t capacity = count + count // 4 + 16, size = capacity * sizeof(Block)
+cdef void *resized(void *memory, uint64_t size, object require) except NULL nogil:
     check_memory(require, size)
-    cdef Block *blocks = <Block *>realloc(table.blocks, size) if size <= SIZE_MAX else NULL
-    if blocks == NULL:
+    memory = realloc(memory, size) if size <= SIZE_MAX else NULL
+    if memory == NULL:
         out_of_memory(size)
-    table.blocks, table.capacity = blocks, capacity
-    return 0
+    return memory
 
 
-cdef int reserve_slots(Blocks *table, size_t keys, object require) except -1 nogil:
-    """Keep the hash at most a quarter full with `keys` in it, so that the first probe nearly always decides."""
-    cdef Blocks old = table[0]
-    cdef size_t i, slot_count = 64
-    if 4 * keys <= old.slot_count:
+cdef inline uint64_t roomy(uint64_t count) noexcept nogil:
+    return count + count // 4 + 16
+
+
+cdef int reserve_store(Store *store, size_t count, object require) except -1 nogil:
+    if count <= store.capacity:
         return 0
-    while slot_count < 4 * keys:
+    cdef size_t offset = <char *>store.blocks - store.memory
+    store.memory = <char *>resized(store.memory, roomy(count) * sizeof(Block) + CACHE_LINE, require)
+    store.blocks = <Block *>(store.memory + -<size_t>store.memory % CACHE_LINE)
+    if <char *>store.blocks != store.memory + offset:  # realloc keeps the contents, but not their alignment
+        memmove(store.blocks, store.memory + offset, store.capacity * sizeof(Block))
+    if store.capacity == 0:
+        memset(store.blocks, 0, sizeof(Block))
+    store.capacity = roomy(count)
+    return 0
+
+
+cdef void rehash(Table *table) noexcept nogil:
+    cdef size_t i
+    memset(table.slots, 0, table.slot_count * sizeof(Slot))
+    for i in range(1, table.count):
+        find(table, table.places[i].key)[0] = Slot(table.places[i].key, i)
+
+
+cdef size_t slots_for(size_t count) noexcept nogil:
+    """The hash stays at most a quarter full, so that its first probe nearly always decides."""
+    cdef size_t slot_count = 64
+    while slot_count < 4 * count:
         slot_count *= 2
-    check_memory(require, slot_count * sizeof(Slot))
-    cdef Slot *slots = <Slot *>calloc(slot_count, sizeof(Slot))
-    if slots == NULL:
-        out_of_memory(slot_count * sizeof(Slot))
-    table.slots, table.slot_count = slots, slot_count
-    for i in range(old.slot_count):
-        if old.slots[i].key:
-            find(table, old.slots[i].key)[0] = old.slots[i]
-    free(old.slots)
+    return slot_count
+
+
+cdef int reserve(Table *table, size_t count, object require) except -1 nogil:
+    """Make room for `count` blocks."""
+    cdef size_t slot_count
+    if count > UINT32_MAX:
+        out_of_memory(count * sizeof(Block))
+    reserve_store(&table.store, count, require)
+    if 4 * count > table.slot_count:
+        slot_count = slots_for(count)
+        table.places = <Place *>resized(table.places, slot_count // 4 * sizeof(Place), require)
+        table.slots = <Slot *>resized(table.slots, slot_count * sizeof(Slot), require)
+        table.slot_count = slot_count
+        rehash(table)
+    if table.count == 0:
+        table.count = table.linked = table.ordered = 1
     return 0
 
 
-cdef int reset(Blocks *table, size_t expected, object require) except -1 nogil:
-    """Make the table empty, with room for `expected` blocks. Its memory is reused unless there is far too much."""
-    if table.slot_count > 64 * expected + 64:
-        release(table)
-    if table.slots != NULL:
-        memset(table.slots, 0, table.slot_count * sizeof(Slot))
-    table.slots_used = 0
-    reserve_slots(table, expected, require)
-    reserve_blocks(table, expected, require)
-    memset(&table.blocks[0], 0, sizeof(Block))
-    table.count = 1
+cdef void release(Table *table) noexcept nogil:
+    free(table.store.memory)
+    free(table.places)
+    free(table.slots)
+    memset(table, 0, sizeof(Table))
+
+
+cdef size_t add_block(Table *table, uint64_t key, object require) except 0 nogil:
+    """Add a white block for a key that has none, and return its index."""
+    cdef size_t index = table.count
+    reserve(table, index + 1, require)
+    memset(&table.store.blocks[index], 0, sizeof(Block))
+    table.places[index].key, table.places[index].news = key, 0
+    find(table, key)[0] = Slot(key, index)
+    table.count += 1
+    return index
+
+
+cdef void copy_table(Table *target, const Table *source) noexcept nogil:
+    """`target` must have room."""
+    memcpy(target.store.blocks, source.store.blocks, source.count * sizeof(Block))
+    memcpy(target.places, source.places, source.count * sizeof(Place))
+    target.count, target.linked, target.ordered = source.count, source.linked, source.ordered
+    rehash(target)
+
+
+cdef int link(Table *table, Guard *guard) except -1 nogil:
+    """Introduce the blocks that are new since the last call to their neighbours."""
+    cdef Place *place
+    cdef size_t other
+    cdef int side
+    while table.linked < table.count:
+        place = &table.places[table.linked]
+        place.absent = 0
+        for side in range(9):
+            place.around[side] = other = find(table, key_beside(place.key, side)).index
+            if other == 0:
+                place.absent |= 1 << side
+            elif other < table.linked:
+                table.places[other].around[8 - side] = table.linked
+                table.places[other].absent &= ~(1 << 8 - side)
+        table.linked += 1
+        if table.linked % POLL_EVERY == 0:
+            poll(guard)
     return 0
 
 
-cdef Slot *claim(Blocks *table, uint64_t key, object require) except NULL nogil:
-    """Give `key` a slot that points to the white block, and make sure that blocks[count] is free to be filled."""
-    reserve_slots(table, table.slots_used + 1, require)
-    reserve_blocks(table, table.count + 1, require)
-    cdef Slot *slot = find(table, key)
-    table.slots_used += slot.key == 0
-    slot.key = key
-    return slot
+cdef void sort_by_byte(Slot *target, const Slot *source, size_t count, int shift) noexcept nogil:
+    """One round of a radix sort."""
+    cdef size_t[257] starts
+    cdef size_t i, byte
+    memset(starts, 0, sizeof(starts))
+    for i in range(count):
+        starts[(source[i].key >> shift & 255) + 1] += 1
+    for byte in range(255):
+        starts[byte + 1] += starts[byte]
+    for i in range(count):
+        byte = source[i].key >> shift & 255
+        target[starts[byte]] = source[i]
+        starts[byte] += 1
+
+
+cdef Slot *sorted_slots(const Table *table, Guard *guard, object require) except NULL nogil:
+    """The blocks that have black tiles, in reading order and followed by a key of 0. The caller frees them."""
+    cdef Slot *slots = <Slot *>resized(NULL, 2 * table.count * sizeof(Slot), require)
+    cdef size_t i, count = 0
+    cdef Slot *result
+    cdef int shift
+    try:
+        for i in range(1, table.count):
+            slots[count] = Slot(table.places[i].key, i)
+            count += columns_of(&table.store.blocks[i]) != 0
+            if i % POLL_EVERY == 0:
+                poll(guard)
+        for shift in range(0, 64, 16):  # there and back
+            sort_by_byte(slots + count, slots, count, shift)
+            sort_by_byte(slots, slots + count, count, shift + 8)
+            poll(guard)
+        slots[count].key = 0
+        result, slots = slots, NULL
+    finally:
+        free(slots)
+    return result
+
+
+cdef void drop_if_oversized(Store *store, size_t count) noexcept nogil:
+    if store.capacity > 4 * count + 1024:
+        free(store.memory)
+        memset(store, 0, sizeof(Store))
+
+
+cdef int tidy(Table *table, Store *spare, Guard *guard, object require) except -1 nogil:
+    """Drop the white blocks and put the rest in reading order, so that a block's neighbours are in the cache."""
+    cdef Slot *slots = sorted_slots(table, guard, require)
+    cdef size_t i, count = 1
+    try:
+        while slots[count - 1].key:
+            count += 1
+        drop_if_oversized(spare, count)
+        reserve_store(spare, count, require)
+        for i in range(1, count):
+            spare.blocks[i] = table.store.blocks[slots[i - 1].index]
+            if i % POLL_EVERY == 0:
+                poll(guard)
+        for i in range(1, count):
+            table.places[i].key = slots[i - 1].key
+    finally:
+        free(slots)
+    table.store, spare[0] = spare[0], table.store
+    drop_if_oversized(spare, count)
+    table.count, table.ordered, table.linked, table.white = count, count, 1, 0
+    table.slot_count = min(table.slot_count, slots_for(2 * count))
+    rehash(table)
+    return 0
+
+
+cdef bint covers(const Table *table, const Table *other) noexcept nogil:
+    """Whether every black tile of `other` is black in `table`."""
+    cdef const Block *block
+    cdef uint64_t missing = 0
+    cdef size_t i
+    cdef int word
+    for i in range(1, other.count):
+        block = block_at(table, other.places[i].key)
+        for word in range(WORDS):
+            missing |= other.store.blocks[i].words[word] & ~block.words[word]
+        if missing:
+            return False
+    return True

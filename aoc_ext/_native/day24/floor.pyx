@@ -1,40 +1,14 @@
-"""Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by rule.pxd."""
+"""Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by days.pyx."""
 
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdlib cimport free
 
 from ..bits cimport bit_count, highest_bit, lowest_bit
-from ..guard cimport IDLE, begin_work, check_readable, poll, report
-from .backends cimport evolver
+from ..guard cimport IDLE, begin_work, check_readable, report
 from .blocks cimport (
-    HEIGHT, MARGIN, WIDTH, WORDS, Block, Blocks, Slot, block_at, claim, find, first_u, first_v, flip_row, is_black,
-    keep, key_beside, release, reset, word_of,
+    HEIGHT, MARGIN, WORDS, Block, copy_table, first_u, first_v, flip_row, is_black, release, reserve, word_of,
 )
-
-
-cdef inline void look_around(const Block **nine, const Blocks *tiles, uint64_t key) noexcept nogil:
-    cdef int right, down
-    for down in range(-1, 2):
-        for right in range(-1, 2):
-            nine[4 + 3 * down + right] = block_at(tiles, key_beside(key, right, down))
-
-
-cdef inline unsigned sides_reached(const Block *block, Py_ssize_t days) noexcept nogil:
-    """A bit for each of the 3 x 3 blocks around this one that its black tiles might spread to in `days`.
-
-        0 1 2    Take one black tile, in row 2 and column 45, and 8 days. Row 2 is within MARGIN of the top, so its
-        3 4 5    bit is in columns[0] as well as columns[1]. Column 45 is within 8 of the right edge, so `>> far` keeps
-        6 7 8    that bit, and `<< far` loses it. The top and middle lines each get 0b110: sides 1, 2, 4 and 5.
-    """
-    cdef uint64_t[3] columns = [0, block.columns, 0]  # for the blocks above, beside and below
-    cdef unsigned sides = 0
-    cdef Py_ssize_t i, far = MARGIN + WIDTH - days
-    for i in range(MARGIN):
-        columns[0] |= block.words[word_of(i)]
-        columns[2] |= block.words[word_of(HEIGHT - 1 - i)]
-    for i in range(3):
-        sides |= ((columns[i] << far != 0) + 2 * (columns[i] != 0) + 4 * (columns[i] >> far != 0)) << 3 * i
-    return sides
+from .days cimport Run, run_days
 
 
 cdef class Floor:
@@ -46,24 +20,19 @@ cdef class Floor:
     def __cinit__(self, require, uint64_t day=0):
         self.require = require
         self.day = day
-        reset(&self.table, 1, require)
+        reserve(&self.table, 1, require)
 
     def __dealloc__(self):
         release(&self.table)
-        release(&self.spare)
+        free(self.spare.memory)
 
     def copy(self):
         check_readable(&self.guard)
         cdef uint64_t changes = self.changes
         cdef Floor twin = Floor(self.require, self.day)
-        cdef size_t i
-        cdef Slot *slot
-        reset(&twin.table, self.table.count + 1, self.require)  # may run Python code, and so another thread
+        reserve(&twin.table, self.table.count, self.require)  # may run Python code, and so another thread
         self.check_unchanged(changes)
-        for i in range(1, self.table.count):
-            slot = claim(&twin.table, self.table.blocks[i].key, self.require)
-            memcpy(&twin.table.blocks[i], &self.table.blocks[i], sizeof(Block))
-            keep(&twin.table, slot)
+        copy_table(&twin.table, &self.table)
         twin.black = self.black
         return twin
 
@@ -76,7 +45,7 @@ cdef class Floor:
         if self.black < 0:
             for i in range(1, self.table.count):
                 for row in range(WORDS):
-                    black += bit_count(self.table.blocks[i].words[row])
+                    black += bit_count(self.table.store.blocks[i].words[row])
             self.black = black
         return self.black
 
@@ -93,12 +62,12 @@ cdef class Floor:
         cdef int row
         check_readable(&self.guard)
         for i in range(1, self.table.count):
-            block = &self.table.blocks[i]
+            block = &self.table.store.blocks[i]
             for row in range(HEIGHT):
                 bits = block.words[word_of(row)]
                 if bits:
-                    y = first_v(block.key) + <int64_t>row
-                    x = 2 * (first_u(block.key) - MARGIN) - y
+                    y = first_v(self.table.places[i].key) + <int64_t>row
+                    x = 2 * (first_u(self.table.places[i].key) - MARGIN) - y
                     min_x = min(min_x, x + 2 * lowest_bit(bits))
                     max_x = max(max_x, x + 2 * highest_bit(bits))
                     min_y, max_y = min(min_y, y), max(max_y, y)
@@ -128,15 +97,18 @@ cdef class Floor:
 
     def advance_to(self, uint64_t target, progress):
         """Run on to day `target` and return the count."""
+        cdef Run run = Run(&self.table, &self.spare, &self.guard, 0)
+        cdef uint64_t days
         begin_work(&self.guard)
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
             with nogil:
                 while self.day < target:
-                    self.run_days(min(target - self.day, <uint64_t>MARGIN))
-                    if self.table.count == 1:  # died out
-                        self.day = target
+                    days = min(target - self.day, <uint64_t>MARGIN)
+                    self.changed()  # first, because even a failed attempt may move the blocks
+                    run_days(&run, days, self.require)
+                    self.day = target if self.table.count == 1 else self.day + days  # no blocks: it has died out
                     report(&self.guard, progress, self.day, target)
         finally:
             self.guard.state = IDLE
@@ -150,43 +122,6 @@ cdef class Floor:
         check_readable(&self.guard)
         if changes != self.changes:
             raise RuntimeError("the floor changed during iteration")
-        return 0
-
-    cdef int run_days(self, Py_ssize_t days) except -1 nogil:
-        """Build each stored block as it will be in `days`, and each white one that black tiles may spread to."""
-        cdef const Block *block
-        cdef const Block *nine[9]
-        cdef const Block *fringe[9]
-        cdef uint64_t key
-        cdef size_t i
-        cdef int side
-        cdef unsigned sides
-        reset(&self.spare, self.table.count, self.require)
-        for i in range(1, self.table.count):
-            block = &self.table.blocks[i]
-            look_around(nine, &self.table, block.key)
-            self.build(block.key, nine, days)
-            sides = sides_reached(block, days)
-            for side in range(9):
-                if sides >> side & 1 and nine[side] == self.table.blocks:
-                    key = key_beside(block.key, side % 3 - 1, side // 3 - 1)
-                    if find(&self.spare, key).key != key:
-                        look_around(fringe, &self.table, key)
-                        self.build(key, fringe, days)
-            if i % 64 == 1:
-                poll(&self.guard)
-        self.table, self.spare = self.spare, self.table
-        self.day += days
-        self.changed()
-        return 0
-
-    cdef int build(self, uint64_t key, const Block **nine, Py_ssize_t days) except -1 nogil:
-        """Add one future block to `spare`. A white one keeps only its slot, to show that it has been dealt with."""
-        cdef Slot *slot = claim(&self.spare, key, self.require)
-        cdef Block *block = &self.spare.blocks[self.spare.count]
-        evolver()(block, nine, days)
-        if block.columns:
-            keep(&self.spare, slot)
         return 0
 
 
@@ -209,6 +144,7 @@ cdef class Cursor:
     cdef int find_bits(self) except -1:
         """Move on until `bits` has a black tile."""
         cdef const Block *block
+        cdef uint64_t key
         if self.floor is None:
             raise StopIteration
         self.floor.check_unchanged(self.changes)
@@ -216,9 +152,10 @@ cdef class Cursor:
             if self.rows_read == self.floor.table.count * HEIGHT:
                 self.floor = None
                 raise StopIteration
-            block = &self.floor.table.blocks[self.rows_read // HEIGHT]
+            block = &self.floor.table.store.blocks[self.rows_read // HEIGHT]
             self.bits = block.words[word_of(self.rows_read % HEIGHT)] >> MARGIN
-            self.u, self.v = first_u(block.key), first_v(block.key) + <int64_t>(self.rows_read % HEIGHT)
+            key = self.floor.table.places[self.rows_read // HEIGHT].key
+            self.u, self.v = first_u(key), first_v(key) + <int64_t>(self.rows_read % HEIGHT)
             self.rows_read += 1
         return 0
 

@@ -5,12 +5,13 @@
 # level 1 cache, and the hash is visited once in MARGIN days. The compiler turns the loops over words into vector code,
 # and vectors.h has faster versions of the loop over days.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from .blocks cimport HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, word_of
-from .vectors cimport run_days_avx2, run_days_avx512
+from .blocks cimport HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, columns_of, word_of
+from .vectors cimport HAS_128, run_days_128, run_days_avx2, run_days_avx512
 
 cdef enum Backend:
+    PLAIN
     PORTABLE
     AVX2
     AVX512
@@ -47,9 +48,10 @@ cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noex
     return ((upper_two | lower_two) ^ third_two) & ~(upper_two & lower_two)
 
 
-cdef inline uint64_t joined(const Block **three, size_t word) noexcept nogil:
+cdef inline uint64_t joined(const Block *blocks, const uint32_t *three, size_t word) noexcept nogil:
     """A row of the middle one of three blocks side by side, with the edges of the other two in its margins."""
-    return three[0].words[word] >> WIDTH | three[1].words[word] | three[2].words[word] << WIDTH
+    cdef uint64_t left = blocks[three[0]].words[word], right = blocks[three[2]].words[word]
+    return left >> WIDTH | blocks[three[1]].words[word] | right << WIDTH
 
 
 cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
@@ -63,30 +65,53 @@ cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
         out[i] = next_row(words[i - LANES], words[i], words[i + LANES])
 
 
-cdef inline void evolve(
-    Block *out, const Block **nine, Py_ssize_t days, const uint64_t *inside, Backend backend
+cdef inline bint evolve(
+    Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, const uint64_t *inside, Backend backend
 ) noexcept nogil:
-    """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days. `inside` masks off the margin."""
+    """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days, and return whether any tile is black.
+
+    `inside` masks off the margin.
+    """
     cdef uint64_t[2 * WORDS + 5 * LANES] space
     cdef uint64_t *today = space + (-<size_t>space % 64) // 8 + LANES  # aligned to a cache line
     cdef uint64_t *tomorrow = today + WORDS + 2 * LANES
-    cdef uint64_t columns = 0
+    cdef uint64_t black = 0
     cdef Py_ssize_t i
 
     for i in range(WORDS):
-        today[i] = joined(nine + 3, i)
+        today[i] = joined(blocks, around + 3, i)
     for i in range(MARGIN):
-        today[word_of(i - MARGIN)] = joined(nine, word_of(i - MARGIN + HEIGHT))
-        today[word_of(i + HEIGHT)] = joined(nine + 6, word_of(i))
+        today[word_of(i - MARGIN)] = joined(blocks, around, word_of(i - MARGIN + HEIGHT))
+        today[word_of(i + HEIGHT)] = joined(blocks, around + 6, word_of(i))
     if backend == AVX512:
         run_days_avx512(today, days)
     elif backend == AVX2:
         run_days_avx2(today, days)
+    elif backend == PORTABLE and HAS_128:
+        run_days_128(today, days)
     else:
         for _ in range(days):
             run_day(tomorrow, today)
             today, tomorrow = tomorrow, today
     for i in range(WORDS):
         out.words[i] = today[i] & inside[i]
-        columns |= out.words[i]
-    out.columns = columns
+        black |= today[i] & inside[i]
+    return black != 0
+
+
+cdef inline unsigned sides_reached(const Block *block, Py_ssize_t days) noexcept nogil:
+    """A bit for each of the 3 x 3 blocks around this one that its black tiles might spread to in `days`.
+
+        0 1 2    Take one black tile, in row 2 and column 45, and 8 days. Row 2 is within MARGIN of the top, so its
+        3 4 5    bit is in columns[0] as well as columns[1]. Column 45 is within 8 of the right edge, so `>> far` keeps
+        6 7 8    that bit, and `<< far` loses it. The top and middle lines each get 0b110: sides 1, 2, 4 and 5.
+    """
+    cdef uint64_t[3] columns = [0, columns_of(block), 0]  # for the blocks above, beside and below
+    cdef unsigned sides = 0
+    cdef Py_ssize_t i, far = MARGIN + WIDTH - days
+    for i in range(MARGIN):
+        columns[0] |= block.words[word_of(i)]
+        columns[2] |= block.words[word_of(HEIGHT - 1 - i)]
+    for i in range(3):
+        sides |= ((columns[i] << far != 0) + 2 * (columns[i] != 0) + 4 * (columns[i] >> far != 0)) << 3 * i
+    return sides

@@ -4,36 +4,42 @@
 
 #include "../machine.h"
 
+enum { AOC_BAND = 12 };
+
+/* GCC's and Clang's own vector type becomes SSE2 on x86-64 and NEON on Arm. */
+#ifdef __GNUC__
+#define AOC_HAS_128 1
+typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias));
+#define RUN_DAYS static inline void aoc_run_days_128
+#define VECTOR aoc_pair
+#define LOAD(words) (*(const aoc_pair *)(words))
+#define STORE(words, a) (*(aoc_pair *)(words) = (a))
+#define AND(a, b) ((a) & (b))
+#define OR(a, b) ((a) | (b))
+#define XOR(a, b) ((a) ^ (b))
+#define NOT_AND(a, b) (~(a) & (b))
+#define LEFT(a) ((a) + (a))
+#define RIGHT(a) ((a) >> 1)
+#include "day_loop.h"
+#else
+#define AOC_HAS_128 0
+#define aoc_run_days_128(words, days) abort()
+#endif
+
 #ifdef AOC_X86_64
 #include <immintrin.h>
 
-enum { AOC_BAND = 12 };
-
-/* rule.pxd's `run_day`, repeated, for AVX2. Walking down four bands at a time lets each row's sum with its own shifted
- * copy serve both the row above and the row below. */
-__attribute__((target("avx2"))) static inline void aoc_run_days_avx2(uint64_t *words, ptrdiff_t days) {
-    typedef uint64_t four __attribute__((vector_size(32), aligned(8), may_alias));
-#pragma GCC unroll 1
-    for (; days > 0; days--) {
-        four *rows = (four *)words, *last = (four *)(words + 8 * (AOC_BAND - 1) - 1), *first = (four *)(words + 1);
-        four over_band[2] = {last[0], last[1]}, under_band[2] = {first[0], first[1]};
-        for (int half = 0; half < 2; half++) {
-            four above = over_band[half], row = rows[half], c = row << 1;
-            four above_one = above ^ above << 1, above_two = above & above << 1, row_one = row ^ c, row_two = row & c;
-#pragma GCC unroll 12
-            for (int i = 0; i < AOC_BAND; i++) {
-                four below = i + 1 < AOC_BAND ? rows[2 * i + 2 + half] : under_band[half], next_c = below << 1;
-                four below_one = below ^ next_c, below_two = below & next_c;
-                four one1 = above_one ^ c, two1 = above_two | (above_one & c);
-                four one2 = (below_one ^ row) >> 1, two2 = (below_two | (below_one & row)) >> 1;
-                four two3 = (one1 & one2) | ((one1 | one2) & (two1 | two2 | row));
-                rows[2 * i + half] = ((two1 | two2) ^ two3) & ~(two1 & two2);
-                above_one = row_one, above_two = row_two, row_one = below_one, row_two = below_two;
-                row = below, c = next_c;
-            }
-        }
-    }
-}
+#define RUN_DAYS AOC_AVX2 static inline void aoc_run_days_avx2
+#define VECTOR __m256i
+#define LOAD(words) _mm256_loadu_si256((const __m256i *)(words))
+#define STORE(words, a) _mm256_storeu_si256((__m256i *)(words), a)
+#define AND _mm256_and_si256
+#define OR _mm256_or_si256
+#define XOR _mm256_xor_si256
+#define NOT_AND _mm256_andnot_si256
+#define LEFT(a) _mm256_add_epi64(a, a)
+#define RIGHT(a) _mm256_srli_epi64(a, 1)
+#include "day_loop.h"
 
 /* The same for AVX-512. A whole block stays in registers from the first day to the last, and each step of
  * `next_row` is one instruction: any function of three bits, named by its truth table. */

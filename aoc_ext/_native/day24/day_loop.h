@@ -1,0 +1,52 @@
+/* rule.pxd's `run_day`, repeated, for vectors of any width. vectors.h includes this once for each, with its operations.
+ *
+ * It takes 17 operations a row where `next_row` takes 24. A tile's upper three neighbours form a triangle, and so do
+ * its lower three. Each triangle is summed as two bits, `odd` and `mixed` (not all alike), which both follow from the
+ * differences along its edges, and walking down the rows lets every difference serve two triangles. The lower one is
+ * summed a place to the left and shifted back. The final step was found by a search for the shortest circuit:
+ *
+ *     upper  odd  mixed   `may` is set if lower is   `veto` is set if lower is
+ *       0     0     0     1 or 2                     1 or 3, and the tile is white
+ *       1     1     1     anything                   2 or 3; or 0, and the tile is white
+ *       2     0     1     0 or 3                     2 or 3; or 1, and the tile is white
+ *       3     1     0     never
+ */
+RUN_DAYS(uint64_t *words, ptrdiff_t days) {
+    enum { STEP = sizeof(VECTOR) / 8 };
+#pragma GCC unroll 1
+    for (; days > 0; days--) {
+        VECTOR over_band[8 / STEP], under_band[8 / STEP];
+        for (int lane = 0; lane < 8; lane += STEP) {
+            over_band[lane / STEP] = LOAD(words + 8 * (AOC_BAND - 1) + lane - 1);
+            under_band[lane / STEP] = LOAD(words + lane + 1);
+        }
+        for (int lane = 0; lane < 8; lane += STEP) {
+            VECTOR above = over_band[lane / STEP], row = LOAD(words + lane);
+            VECTOR across = XOR(row, LEFT(row)), slant = XOR(above, LEFT(row));
+            VECTOR upper_odd = XOR(slant, LEFT(above)), upper_mixed = OR(slant, XOR(above, LEFT(above)));
+#pragma GCC unroll 12
+            for (int i = 0; i < AOC_BAND; i++) {
+                VECTOR below = i + 1 < AOC_BAND ? LOAD(words + 8 * (i + 1) + lane) : under_band[lane / STEP];
+                VECTOR below_west = LEFT(below), below_across = XOR(below, below_west);
+                slant = XOR(row, below_west);
+                VECTOR lower_odd = RIGHT(XOR(slant, below)), lower_mixed = RIGHT(OR(slant, below_across));
+                VECTOR may = XOR(upper_mixed, NOT_AND(upper_odd, lower_mixed));
+                VECTOR veto = OR(NOT_AND(row, XOR(upper_odd, lower_odd)), AND(upper_mixed, XOR(lower_odd, lower_mixed)));
+                STORE(words + 8 * i + lane, NOT_AND(veto, may));
+                upper_odd = XOR(across, below_west), upper_mixed = OR(across, slant);
+                row = below, across = below_across;
+            }
+        }
+    }
+}
+
+#undef RUN_DAYS
+#undef VECTOR
+#undef LOAD
+#undef STORE
+#undef AND
+#undef OR
+#undef XOR
+#undef NOT_AND
+#undef LEFT
+#undef RIGHT

@@ -1,0 +1,60 @@
+/* Threads that can be joined, and a counter that they share. Declared in threads.pxd. */
+#ifndef AOC_EXT_THREADS_H
+#define AOC_EXT_THREADS_H
+
+#include <stdint.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <process.h>
+#include <windows.h>
+typedef HANDLE aoc_handle;
+#else
+#include <pthread.h>
+typedef pthread_t aoc_handle;
+#endif
+
+typedef struct {
+    void (*work)(void *);
+    void *job;
+    aoc_handle handle;
+} aoc_thread;
+
+#ifdef _WIN32
+static unsigned __stdcall aoc_thread_main(void *thread) {
+    ((aoc_thread *)thread)->work(((aoc_thread *)thread)->job);
+    return 0;
+}
+
+static inline int aoc_start(aoc_thread *thread, size_t stack) {
+    thread->handle = stack >> 31 ? NULL : (HANDLE)_beginthreadex(NULL, (unsigned)stack, aoc_thread_main, thread, 0, NULL);
+    return thread->handle != NULL;
+}
+
+static inline void aoc_join(aoc_thread *thread) {
+    WaitForSingleObject(thread->handle, INFINITE);
+    CloseHandle(thread->handle);
+}
+
+#define aoc_fetch_add(counter, amount) InterlockedExchangeAdd64(counter, amount)
+#else
+static void *aoc_thread_main(void *thread) {
+    ((aoc_thread *)thread)->work(((aoc_thread *)thread)->job);
+    return NULL;
+}
+
+static inline int aoc_start(aoc_thread *thread, size_t stack) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes)) return 0;
+    int failed = pthread_attr_setstacksize(&attributes, stack) ||
+                 pthread_create(&thread->handle, &attributes, aoc_thread_main, thread);
+    pthread_attr_destroy(&attributes);
+    return !failed;
+}
+
+static inline void aoc_join(aoc_thread *thread) { pthread_join(thread->handle, NULL); }
+
+#define aoc_fetch_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+#endif
+
+#endif

@@ -1,0 +1,13 @@
+# The declarations of threads.h.
+
+from libc.stdint cimport int64_t
+
+
+cdef extern from "threads.h" nogil:
+    ctypedef struct Thread "aoc_thread":
+        void (*work)(void *job) noexcept nogil
+        void *job
+
+    bint start "aoc_start" (Thread *thread, size_t stack)
+    void join "aoc_join" (Thread *thread)
+    int64_t fetch_add "aoc_fetch_add" (int64_t *counter, int64_t amount)
