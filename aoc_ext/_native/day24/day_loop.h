@@ -11,16 +11,19 @@
  *       2     0     1     0 or 3                     2 or 3; or 1, and the tile is white
  *       3     1     0     never
  */
-RUN_DAYS(uint64_t *words, ptrdiff_t days) {
+RUN_DAYS(uint64_t *words, ptrdiff_t days, int first, int last) {
     enum { STEP = sizeof(VECTOR) / 8 };
+    int count = (last - first) / STEP + 1; /* vectors, which cover the lanes from `first` to `last` */
+    words += first < 8 - count * STEP ? first : 8 - count * STEP;
 #pragma GCC unroll 1
     for (; days > 0; days--) {
         VECTOR over_band[8 / STEP], under_band[8 / STEP];
-        for (int lane = 0; lane < 8; lane += STEP) {
+        for (int lane = 0; lane < count * STEP; lane += STEP) {
             over_band[lane / STEP] = LOAD(words + 8 * (AOC_BAND - 1) + lane - 1);
             under_band[lane / STEP] = LOAD(words + lane + 1);
         }
-        for (int lane = 0; lane < 8; lane += STEP) {
+#pragma GCC unroll 1
+        for (int lane = 0; lane < count * STEP; lane += STEP) {
             VECTOR above = over_band[lane / STEP], row = LOAD(words + lane);
             VECTOR across = XOR(row, LEFT(row)), slant = XOR(above, LEFT(row));
             VECTOR upper_odd = XOR(slant, LEFT(above)), upper_mixed = OR(slant, XOR(above, LEFT(above)));

@@ -7,7 +7,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from .blocks cimport HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, columns_of, word_of
+from .blocks cimport BAND, HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, columns_of, word_of
 from .vectors cimport HAS_128, run_days_128, run_days_avx2, run_days_avx512
 
 cdef enum Backend:
@@ -65,6 +65,26 @@ cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
         out[i] = next_row(words[i - LANES], words[i], words[i + LANES])
 
 
+# On a small floor, many of a block's bands stay white throughout. Narrow vectors can skip them.
+
+cdef inline int first_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil:
+    cdef int lane, row
+    for lane in range(LANES):
+        for row in range(BAND):
+            if words[row * LANES + lane]:
+                return lane - (lane > 0 and row < days)
+    return 0
+
+
+cdef inline int last_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil:
+    cdef int lane, row
+    for lane in reversed(range(LANES)):
+        for row in reversed(range(BAND)):
+            if words[row * LANES + lane]:
+                return lane + (lane < LANES - 1 and row + days >= BAND)
+    return 0
+
+
 cdef inline bint evolve(
     Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, const uint64_t *inside, Backend backend
 ) noexcept nogil:
@@ -86,9 +106,9 @@ cdef inline bint evolve(
     if backend == AVX512:
         run_days_avx512(today, days)
     elif backend == AVX2:
-        run_days_avx2(today, days)
+        run_days_avx2(today, days, first_lane(today, days), last_lane(today, days))
     elif backend == PORTABLE and HAS_128:
-        run_days_128(today, days)
+        run_days_128(today, days, first_lane(today, days), last_lane(today, days))
     else:
         for _ in range(days):
             run_day(tomorrow, today)

@@ -23,7 +23,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #include "day_loop.h"
 #else
 #define AOC_HAS_128 0
-#define aoc_run_days_128(words, days) abort()
+#define aoc_run_days_128(words, days, first, last) abort()
 #endif
 
 #ifdef AOC_X86_64
@@ -80,7 +80,7 @@ __attribute__((target("avx2"))) static inline uint64_t aoc_match_avx2(const uint
 
 #define aoc_popcount __builtin_popcountll
 #else /* never reached: the CPU checks say no */
-#define aoc_run_days_avx2(words, days) abort()
+#define aoc_run_days_avx2(words, days, first, last) abort()
 #define aoc_run_days_avx512(words, days) abort()
 #define aoc_match_avx2(text, byte) (abort(), 0)
 #define aoc_popcount(bits) (abort(), 0)
