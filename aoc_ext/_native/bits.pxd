@@ -1,6 +1,8 @@
-# Counting and finding bits with arithmetic that every CPU has.
+# Counting and finding bits.
 
 from libc.stdint cimport int64_t, uint64_t
+
+from .machine cimport HAS_BUILTINS, builtin_lowest_bit
 
 
 cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
@@ -14,7 +16,8 @@ cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
 
 
 cdef inline int64_t lowest_bit(uint64_t bits) noexcept nogil:
-    return bit_count(~bits & (bits - 1))
+    """`bits` must not be 0."""
+    return builtin_lowest_bit(bits) if HAS_BUILTINS else <int64_t>bit_count(~bits & (bits - 1))
 
 
 cdef inline int64_t highest_bit(uint64_t bits) noexcept nogil:

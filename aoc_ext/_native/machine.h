@@ -8,9 +8,21 @@
 #ifdef __GNUC__
 #define aoc_prefetch(address) __builtin_prefetch(address)
 #define aoc_rarely(condition) __builtin_expect(!!(condition), 0)
+#define AOC_HAS_BUILTINS 1
+#define aoc_lowest_bit __builtin_ctzll
+#define aoc_bit_count __builtin_popcountll
 #else
 #define aoc_prefetch(address) ((void)(address))
 #define aoc_rarely(condition) (condition)
+#define AOC_HAS_BUILTINS 0
+#define aoc_lowest_bit(bits) 0
+#define aoc_bit_count(bits) 0
+#endif
+
+#ifdef __aarch64__ /* x86-64 can count bits in one instruction only where it is sure of AVX2 */
+#define AOC_ALWAYS_COUNTS_BITS 1
+#else
+#define AOC_ALWAYS_COUNTS_BITS 0
 #endif
 
 /* Return types that make the compiler build one function, and all it calls, for a wider instruction set. */

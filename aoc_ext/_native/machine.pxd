@@ -1,5 +1,8 @@
 # The declarations of machine.h.
 
+from libc.stdint cimport uint64_t
+
+
 cdef extern from "machine.h" nogil:
     ctypedef void avx2_void "aoc_avx2_void"
     ctypedef void avx512_void "aoc_avx512_void"
@@ -7,5 +10,9 @@ cdef extern from "machine.h" nogil:
     bint has_avx512 "aoc_has_avx512" ()
     void prefetch "aoc_prefetch" (const void *address)
     bint rarely "aoc_rarely" (bint condition)
+    bint HAS_BUILTINS "AOC_HAS_BUILTINS"
+    bint ALWAYS_COUNTS_BITS "AOC_ALWAYS_COUNTS_BITS"
+    int builtin_lowest_bit "aoc_lowest_bit" (uint64_t bits)
+    int builtin_bit_count "aoc_bit_count" (uint64_t bits)
     void *allocate_table "aoc_allocate_table" (size_t size)
     void free_table "aoc_free_table" (void *table, size_t size)

@@ -9,4 +9,5 @@ cdef extern from "day24/vectors.h" nogil:
     void run_days_avx2 "aoc_run_days_avx2" (uint64_t *words, Py_ssize_t days, int first, int last)
     void run_days_avx512 "aoc_run_days_avx512" (uint64_t *words, Py_ssize_t days)
     uint64_t match_avx2 "aoc_match_avx2" (const uint8_t *text, uint8_t byte)
-    int popcount "aoc_popcount" (uint64_t bits)
+    bint HAS_MATCH_128 "AOC_HAS_MATCH_128"
+    uint64_t match_128 "aoc_match_128" (const uint8_t *text, uint8_t byte)

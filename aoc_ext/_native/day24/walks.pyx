@@ -2,12 +2,13 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from ..bits cimport bit_count, lowest_bit
 from ..guard cimport IDLE, begin_work, poll
-from ..machine cimport avx2_void
+from ..machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, avx2_void, builtin_bit_count
 from .backends cimport use_avx2
 from .blocks cimport flip_row
 from .floor cimport Floor
-from .vectors cimport match_avx2, popcount
+from .vectors cimport HAS_MATCH_128, match_128, match_avx2
 
 cdef enum:
     BATCH = 256  # lines read before their tiles are flipped
@@ -51,7 +52,18 @@ cdef struct Reader:
     int64_t[BATCH] ends  # where the walks just read end, as u + (v << 32)
 
 
-cdef avx2_void read_plain_lines(Reader *reader) noexcept nogil:
+cdef inline uint64_t match(const uint8_t *line, uint8_t letter, bint avx2) noexcept nogil:
+    return match_avx2(line, letter) if avx2 else match_128(line, letter)
+
+
+cdef inline int64_t surplus(uint64_t more, uint64_t less, bint avx2) noexcept nogil:
+    """How many more bits are set in one word than in the other."""
+    if HAS_BUILTINS and (avx2 or ALWAYS_COUNTS_BITS):
+        return builtin_bit_count(more) - builtin_bit_count(less)
+    return <int64_t>(bit_count(more) - bit_count(less))
+
+
+cdef inline void read_plain_lines(Reader *reader, bint avx2) noexcept nogil:
     """Read lines while they are plain: under 64 lower-case letters, all in whole steps. Leaves room for one more.
 
     A bit mask for each letter checks the line and counts its steps, with no loop over its bytes:
@@ -70,21 +82,24 @@ cdef avx2_void read_plain_lines(Reader *reader) noexcept nogil:
     cdef uint64_t n, s, e, w, letters, within
     while count < BATCH - 1 and at + 65 <= reader.size:
         line = reader.text + at
-        n, s, e, w = match_avx2(line, b"n"), match_avx2(line, b"s"), match_avx2(line, b"e"), match_avx2(line, b"w")
+        n, s = match(line, b"n", avx2), match(line, b"s", avx2)
+        e, w = match(line, b"e", avx2), match(line, b"w", avx2)
         letters = (n | s | e | w) & ~(1ULL << 63)
         within = letters & ~(letters + 1)  # the letters before the first other byte
-        length = popcount(within)
+        length = lowest_bit(~letters)
         n, s, e, w = n & within, s & within, e & within, w & within
         if length == 0 or KIND[line[length]] != BREAK or (n | s) << 1 & ~(e | w):
             break
-        reader.ends[count] = (
-            popcount(e & ~(n << 1)) - popcount(w & ~(s << 1)) + (popcount(s) - popcount(n)) * (1LL << 32)
-        )
+        reader.ends[count] = surplus(e & ~(n << 1), w & ~(s << 1), avx2) + surplus(s, n, avx2) * (1LL << 32)
         count += 1
         at += length + 1
         if line[length] == b"\r" and line[length + 1] == b"\n":
             at += 1
     reader.at, reader.count = at, count
+
+
+cdef avx2_void read_plain_lines_avx2(Reader *reader) noexcept nogil:
+    read_plain_lines(reader, True)
 
 
 cdef bint read_any_line(Reader *reader) noexcept nogil:
@@ -121,14 +136,16 @@ cdef bint read_any_line(Reader *reader) noexcept nogil:
 
 
 cdef Py_ssize_t follow(Floor floor, Reader *reader) except -2 nogil:
-    cdef bint vectors = use_avx2()
+    cdef bint avx2 = use_avx2()
     cdef int64_t u
     cdef size_t i
     while reader.at < reader.size:
         reader.count = 0
         while reader.count < BATCH and reader.at < reader.size:
-            if vectors:
-                read_plain_lines(reader)
+            if avx2:
+                read_plain_lines_avx2(reader)
+            elif HAS_MATCH_128:
+                read_plain_lines(reader, False)
             if not read_any_line(reader):
                 return reader.at
         for i in range(reader.count):
