@@ -1,4 +1,4 @@
-/* Threads that can be joined, and a counter that they share. Declared in threads.pxd. */
+/* Threads that can be joined, and counters that they share. Declared in threads.pxd. */
 #ifndef AOC_EXT_THREADS_H
 #define AOC_EXT_THREADS_H
 
@@ -11,7 +11,12 @@
 typedef HANDLE aoc_handle;
 #else
 #include <pthread.h>
-typedef pthread_t aoc_handle;
+#include <sched.h>
+#include <unistd.h>
+typedef struct {
+    pthread_t thread;
+    pid_t process;
+} aoc_handle;
 #endif
 
 typedef struct {
@@ -36,7 +41,10 @@ static inline void aoc_join(aoc_thread *thread) {
     CloseHandle(thread->handle);
 }
 
+#define aoc_give_way() SwitchToThread()
+#define aoc_nap() Sleep(1)
 #define aoc_fetch_add(counter, amount) InterlockedExchangeAdd64(counter, amount)
+#define aoc_exchange(counter, value) InterlockedExchange64(counter, value)
 #else
 static void *aoc_thread_main(void *thread) {
     ((aoc_thread *)thread)->work(((aoc_thread *)thread)->job);
@@ -47,14 +55,20 @@ static inline int aoc_start(aoc_thread *thread, size_t stack) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes)) return 0;
     int failed = pthread_attr_setstacksize(&attributes, stack) ||
-                 pthread_create(&thread->handle, &attributes, aoc_thread_main, thread);
+                 pthread_create(&thread->handle.thread, &attributes, aoc_thread_main, thread);
     pthread_attr_destroy(&attributes);
+    thread->handle.process = getpid();
     return !failed;
 }
 
-static inline void aoc_join(aoc_thread *thread) { pthread_join(thread->handle, NULL); }
+static inline void aoc_join(aoc_thread *thread) {
+    if (thread->handle.process == getpid()) pthread_join(thread->handle.thread, NULL); /* a forked child has none */
+}
 
-#define aoc_fetch_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+#define aoc_give_way() sched_yield()
+#define aoc_nap() usleep(500)
+#define aoc_fetch_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL)
+#define aoc_exchange(counter, value) __atomic_exchange_n(counter, value, __ATOMIC_ACQ_REL)
 #endif
 
 #endif

@@ -11,3 +11,6 @@ cdef extern from "threads.h" nogil:
     bint start "aoc_start" (Thread *thread, size_t stack)
     void join "aoc_join" (Thread *thread)
     int64_t fetch_add "aoc_fetch_add" (int64_t *counter, int64_t amount)
+    int64_t exchange "aoc_exchange" (int64_t *counter, int64_t value)
+    void give_way "aoc_give_way" ()
+    void nap "aoc_nap" ()

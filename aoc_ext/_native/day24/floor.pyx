@@ -8,6 +8,7 @@ from ..guard cimport IDLE, begin_work, check_readable, report
 from .blocks cimport (
     HEIGHT, MARGIN, WORDS, Block, copy_table, first_u, first_v, flip_row, is_black, release, reserve, word_of,
 )
+from .crew cimport dismiss
 from .days cimport Run, run_days
 
 
@@ -97,7 +98,7 @@ cdef class Floor:
 
     def advance_to(self, uint64_t target, progress):
         """Run on to day `target` and return the count."""
-        cdef Run run = Run(&self.table, &self.spare, &self.guard, 0)
+        cdef Run run = Run(&self.table, &self.spare, &self.guard, NULL)
         cdef uint64_t days
         begin_work(&self.guard)
         try:
@@ -111,6 +112,7 @@ cdef class Floor:
                     self.day = target if self.table.count == 1 else self.day + days  # no blocks: it has died out
                     report(&self.guard, progress, self.day, target)
         finally:
+            dismiss(run.crew)
             self.guard.state = IDLE
         return self.count()
 

@@ -1,0 +1,117 @@
+"""A large floor's helper threads."""
+
+import os
+import random
+
+import pytest
+from reference import after
+from support import ENVIRONMENT, MOVEMENTS, assert_refused, cli, linux_only, python
+
+from aoc_ext import HexFloor
+from aoc_ext._native import Floor, follow_walks
+from aoc_ext._native.day24 import crew
+
+COUNT_ON_DAY_1000 = 233_981  # as bgolly counts it
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """Makes every floor use up to three threads, and counts the helpers started."""
+    monkeypatch.setenv("AOC_EXT_THREADS", "3")
+    before = crew.tune(1)
+    yield lambda: crew.tune(1) - before
+    crew.tune()
+
+
+def sample():
+    return HexFloor.parse(MOVEMENTS.read_bytes())
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3, 7])
+def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, backend, monkeypatch):
+    monkeypatch.setenv("AOC_EXT_THREADS", str(threads))
+    chance = random.Random(threads).random
+    black = {
+        (2 * u - v, v) for u in range(-200, 200) for v in range(-300, 300) if u % 48 < 3 > v % 80 and chance() < 0.5
+    }
+    floor = HexFloor(black)
+    floor.advance_to(20)
+    assert (set(floor), started()) == (after(black, 20), threads - 1)
+    assert sample().advance_to(1000) == COUNT_ON_DAY_1000
+
+
+def test_only_a_large_floor_starts_threads(monkeypatch):
+    monkeypatch.setenv("AOC_EXT_THREADS", "2")
+    floor, before = sample(), crew.tune()
+    floor.advance_to(1000)
+    assert crew.tune() == before
+    floor.advance_to(3000)
+    assert crew.tune() == before + 1
+
+
+def test_threads_that_fail_to_start_are_done_without(started):
+    crew.tune(1, stack=2**60)
+    assert (sample().advance_to(1000), started()) == (COUNT_ON_DAY_1000, 0)
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError])
+def test_a_raising_callback_leaves_a_valid_floor(started, error):
+    def progress(done, total):
+        raise error
+
+    floor = sample()
+    with pytest.raises(error):
+        floor.advance_to(1000, progress=progress)
+    assert started() and floor.advance_to(1000) == COUNT_ON_DAY_1000
+
+
+def test_a_refused_allocation_leaves_a_valid_floor(started):
+    def require(size):
+        if not refused:
+            refused.append(size)
+            raise MemoryError
+
+    floor, refused = Floor(require), []
+    follow_walks(floor, MOVEMENTS.read_bytes())
+    with pytest.raises(MemoryError):
+        floor.advance_to(20_000, None)
+    day = floor.day + 9
+    assert started() and floor.advance_to(day, None) == sample().advance_to(day)
+
+
+@linux_only
+def test_helpers_end_with_the_call_and_a_fork_carries_on():
+    code = f"""
+import os, time
+from aoc_ext import HexFloor
+threads = lambda: len(os.listdir("/proc/self/task"))
+before, floor, forks = threads(), HexFloor.parse(open({str(MOVEMENTS)!r}).read()), []
+floor.advance_to(3000)
+count = floor.advance_to(5000, progress=lambda *_: forks or forks.append((threads() - before, os.fork())))
+helpers, child = forks[0]
+if not child:
+    os._exit(count != 5_652_623)
+deadline = time.monotonic() + 5  # a joined thread is listed for a moment longer
+while threads() > before and time.monotonic() < deadline:
+    pass
+print(count, helpers, threads() - before, os.waitpid(child, 0)[1])
+"""
+    assert python(code, env=ENVIRONMENT | {"AOC_EXT_THREADS": "2"}) == "5652623 1 0 0\n"
+
+
+@linux_only
+def test_the_default_is_the_cores_that_the_process_may_use(monkeypatch):
+    monkeypatch.delenv("AOC_EXT_THREADS", raising=False)
+    cores = os.sched_getaffinity(0)
+    assert crew.allowed_threads() == len(cores)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        assert crew.allowed_threads() == 1
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@pytest.mark.parametrize("setting", ["0", "-1", "two", "1.5"])
+def test_a_bad_setting_is_named(setting):
+    result = cli(24, MOVEMENTS, "--days", 4000, env=ENVIRONMENT | {"AOC_EXT_THREADS": setting})
+    assert_refused(result, "AOC_EXT_THREADS", setting)
