@@ -200,3 +200,16 @@ def test_a_floor_survives_a_refused_allocation(attempt):
         floor.advance_to(10_000, None)
     day = floor.day + 20
     assert floor.advance_to(day, None) == Day24().puzzle.advance_to(day)
+
+
+def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
+    def require(size):
+        if floor.day >= 128:
+            refused.append(size)
+            raise MemoryError
+
+    floor, refused = Floor(require), []
+    for u in range(20, 48 * 6000, 48):
+        for du, v in [(0, 20), (1, 22), (2, 21)]:  # period 2
+            floor.flip(u + du, v)
+    assert floor.advance_to(200, None) == 18_000 and refused

@@ -123,6 +123,29 @@ def test_a_floor_that_dies_out_jumps_ahead():
         floor.step()
 
 
+OSCILLATORS = {2: {(0, 0), (0, 2), (3, 1)}, 3: {(1, 1), (4, 0), (4, 2), (7, 1)}}  # by period
+
+
+@pytest.mark.parametrize("day", [136, 777, LIMIT - 2, LIMIT - 1, LIMIT])
+@pytest.mark.parametrize("periods", [[2], [3], [2, 3], [3, 2] * 20])
+def test_floors_that_repeat_jump_ahead(periods, day):
+    def on(day):  # at every offset from the blocks' edges
+        parts = [after(OSCILLATORS[period], day % period) for period in periods]
+        return {(x + 94 * i, y - 2) for i, part in enumerate(parts) for x, y in part}
+
+    assert all(after(black, period) == black for period, black in OSCILLATORS.items())
+    floor, reports = HexFloor(on(0)), []
+    floor.advance_to(day, progress=lambda *report: reports.append(report))
+    assert (floor.day, set(floor), reports[-1]) == (day, on(day), (day, day))
+    assert len(reports) < 50  # they come five times a second
+
+
+def test_a_floor_that_only_mostly_repeats_does_not_jump():
+    dying = {(96 * i, 8000) for i in range(1000)}  # so that the floor's blocks are fewer than they were
+    floor, pair = HexFloor(dying | OSCILLATORS[2] | {(4000, 0), (4002, 0)}), HexFloor([(0, 0), (2, 0)])
+    assert floor.advance_to(1000) == pair.advance_to(1000) + len(OSCILLATORS[2])
+
+
 def test_a_floor_that_shrinks_carries_on():
     pair = {(0, 0), (2, 0)}
     floor = HexFloor(pair | {(1024 * i, 1024 * i) for i in range(1, 3000)})

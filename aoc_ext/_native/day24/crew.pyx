@@ -41,7 +41,7 @@ def tune(size_t blocks_a_thread=BLOCKS_A_THREAD, size_t stack=STACK):
 
 
 cdef inline size_t stretch_start(const Crew *crew, uint64_t ticket) noexcept nogil:
-    """Tickets count down. The long first stretches keep neighbours in the cache; the short last ones even out the end."""
+    """Tickets count down. Long first stretches keep neighbours in the cache; short last ones even out the end."""
     return crew.first + crew.count - crew.count * ticket * ticket // (crew.stretches * crew.stretches)
 
 

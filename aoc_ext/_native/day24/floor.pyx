@@ -2,6 +2,7 @@
 
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from ..bits cimport bit_count, highest_bit, lowest_bit
 from ..guard cimport IDLE, begin_work, check_readable, report
@@ -10,6 +11,7 @@ from .blocks cimport (
 )
 from .crew cimport dismiss
 from .days cimport Run, run_days
+from .repeats cimport FIRST_WAIT, Watch, find_period
 
 
 cdef class Floor:
@@ -99,8 +101,11 @@ cdef class Floor:
     def advance_to(self, uint64_t target, progress):
         """Run on to day `target` and return the count."""
         cdef Run run = Run(&self.table, &self.spare, &self.guard, NULL)
-        cdef uint64_t days
+        cdef uint64_t days, period
+        cdef Watch watch
         begin_work(&self.guard)
+        memset(&watch, 0, sizeof(Watch))
+        watch.since, watch.wait, watch.most_before = self.day, FIRST_WAIT, self.table.count
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
@@ -109,10 +114,14 @@ cdef class Floor:
                     days = min(target - self.day, <uint64_t>MARGIN)
                     self.changed()  # first, because even a failed attempt may move the blocks
                     run_days(&run, days, self.require)
-                    self.day = target if self.table.count == 1 else self.day + days  # no blocks: it has died out
+                    self.day += days
+                    period = 1 if self.table.count == 1 else find_period(&watch, &self.table, self.day, self.require)
+                    if period:
+                        self.day = target - (target - self.day) % period
                     report(&self.guard, progress, self.day, target)
         finally:
             dismiss(run.crew)
+            release(&watch.copy)
             self.guard.state = IDLE
         return self.count()
 
