@@ -126,7 +126,9 @@ class HexFloor(Set[Tile]):
         return self.copy()
 
     def __reduce__(self) -> tuple[type[HexFloor], tuple[()], str]:
-        return type(self), (), self.to_rle()
+        text = self.to_rle()
+        require(len(text))  # pickle is about to copy it
+        return type(self), (), text
 
     def __setstate__(self, state: str) -> None:
         self._floor = read_floor(state.encode())

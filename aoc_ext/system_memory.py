@@ -6,9 +6,13 @@ import os
 _CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
 _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "inactive_file")
 
+_UNCHECKED_BYTES = 4 << 20  # asking the system about less would cost more than allocating it
+
 
 def require(size: int) -> None:
     """Raise MemoryError unless `size` more bytes are available."""
+    if size <= _UNCHECKED_BYTES:
+        return
     room, source = min(headrooms(), default=(size, ""))
     if size > room:
         raise MemoryError(

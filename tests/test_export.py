@@ -6,7 +6,7 @@ import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
 
 from aoc_ext import HexFloor, MemoryGame
-from aoc_ext.writing import export
+from aoc_ext.writing import rle
 
 ENDLESS = [24, MOVEMENTS, "--days", "1e9"]  # a refusal that came after the work would never come
 
@@ -68,9 +68,10 @@ def test_replacing_keeps_links_and_permissions(tmp_path):
 
 
 def test_rle_too_large_to_read_back_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "MAX_INPUT", 20)
+    monkeypatch.setattr(rle, "MAX_INPUT", 20)
     with pytest.raises(ValueError, match="read back"):
         HexFloor([(0, 0)]).save(tmp_path / "floor.rle")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import _thread
 import itertools
 import multiprocessing
+import signal
 import threading
 import time
 from array import array
@@ -13,6 +14,7 @@ from support import MOVEMENT_ANSWERS, MOVEMENTS
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
+from aoc_ext._native.day24.run_writer import RunWriter
 
 
 class Day15:
@@ -182,6 +184,14 @@ def test_the_numbers_taken_go_through_the_memory_check():
     with pytest.raises(MemoryError):
         game.take(3_000_000)
     assert game.turn == 0
+
+
+def test_ctrl_c_stops_the_writing_of_rle():
+    floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 1600 + "!")
+    chunks = RunWriter(floor._floor)
+    with pytest.raises(KeyboardInterrupt):
+        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), chunks))  # no bytecode runs in between
+    assert next(chunks, None) is not None
 
 
 def test_ctrl_c_stops_the_reading_of_walks():

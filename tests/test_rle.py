@@ -1,3 +1,5 @@
+import itertools
+import re
 import shutil
 
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from support import MOVEMENT_ANSWERS, MOVEMENTS, run
 
 from aoc_ext import HexFloor, InputError, solve
+from aoc_ext._native.day24.run_writer import RunWriter
 
 HEADER = "x = 3, y = 3, rule = B2/S12H\n"
 
@@ -28,6 +31,38 @@ def test_the_written_form():
 def test_round_trip(cells):
     floor = HexFloor((2 * u - v, v) for u, v in cells)
     assert set(HexFloor.parse(floor.to_rle())) == set(floor)
+
+
+def plain_body(floor):
+    """The items, written a tile at a time."""
+    cells = sorted((y, (x + y) // 2) for x, y in floor)
+    left, tags, (at_v, at_u) = min(u for _, u in cells), [], (cells[0][0], None)
+    for v, u in cells:
+        tags.append("$" * (v - at_v) + "b" * (u - (left if v != at_v or at_u is None else at_u)) + "o")
+        at_v, at_u = v, u + 1
+    return re.sub(r"(.)\1+", lambda run: f"{len(run[0])}{run[1]}", "".join(tags)) + "!"
+
+
+def test_a_text_of_many_chunks_has_the_shortest_items_in_full_lines():
+    floor = sample(800)
+    lines = floor.to_rle().splitlines()[2:]
+    assert "".join(lines) == plain_body(floor)
+    assert all(len(line) + len(re.match(r"\d*.", after)[0]) > 70 for line, after in itertools.pairwise(lines))
+
+
+def test_a_floor_that_changes_while_it_is_written_is_noticed():
+    floor = sample(800)
+    chunks = RunWriter(floor._floor)
+    next(chunks)
+    floor.step()
+    with pytest.raises(RuntimeError, match="changed"):
+        next(chunks)
+
+
+def test_a_floor_can_be_saved_from_its_progress_callback():
+    floor, saved = sample(0), []
+    floor.advance_to(50, progress=lambda *_: saved.append(floor.to_rle()))
+    assert saved[0] == sample(8).to_rle() and saved[-1] == sample(50).to_rle()
 
 
 def test_lines_are_short_and_end_with_whole_items():

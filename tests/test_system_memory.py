@@ -1,7 +1,10 @@
+import pickle
+
 import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, python
 
-from aoc_ext import system_memory
+from aoc_ext import HexFloor, system_memory
+from aoc_ext._native.day24.run_writer import joined
 
 MIB = 2**20
 
@@ -11,6 +14,19 @@ def fake_system(root, files):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
     return system_memory.headrooms(str(root))
+
+
+def peak_growth(work, setup="", **options):
+    """By how many MiB a new process's peak memory rises during `work`."""
+    code = f"""
+from aoc_ext import *
+{setup}
+peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+before = peak()
+{work}
+print((peak() - before) / 1024)
+"""
+    return float(python(code, **options))
 
 
 def test_a_system_that_reports_nothing(tmp_path):
@@ -90,11 +106,28 @@ except MemoryError as error:
     ],
 )
 def test_peak_memory(work, most):
-    code = f"""
-from aoc_ext import *
-peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-before = peak()
-{work}
-print((peak() - before) / 1024)
-"""
-    assert float(python(code)) < most
+    assert peak_growth(work) < most
+
+
+SOLID = "x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 400 + "!"  # 80 MiB of blocks
+
+
+@linux_only
+@pytest.mark.parametrize("work", ["floor.to_rle()", "pickle.dumps(floor)", "floor.save('floor.rle')"])
+def test_writing_rle_takes_little_memory(work, tmp_path):
+    assert peak_growth(work, f"import pickle; floor = HexFloor.parse({SOLID!r})", cwd=tmp_path) < 10
+
+
+@pytest.mark.parametrize("write", [HexFloor.to_rle, pickle.dumps, lambda floor: floor.save("floor.rle")])
+def test_writing_rle_goes_through_the_memory_check(write, monkeypatch, tmp_path):
+    floor = HexFloor.parse(SOLID.replace("1000000o$", "1000000o$" * 2))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(system_memory, "headrooms", lambda: [(MIB, "the system")])
+    with pytest.raises(MemoryError, match="the system leaves 1 MiB"):
+        write(floor)
+
+
+def test_text_goes_through_the_memory_check():
+    sizes = []
+    assert joined([b"a" * MIB] * 100, sizes.append) == "a" * 100 * MIB
+    assert 60 * MIB < sum(sizes) < 120 * MIB

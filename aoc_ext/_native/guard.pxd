@@ -8,7 +8,7 @@ cdef enum:
     # Taking the GIL can cost 5 ms beside a busy thread, so signals are polled no more often than Ctrl-C needs.
     POLL_NS = 50_000_000
     REPORT_NS = 200_000_000
-    UNCHECKED_BYTES = 4 << 20  # asking the system about less would cost more than allocating it
+    UNCHECKED_BYTES = 4 << 20  # as in system_memory.py, which is not worth taking the GIL to be told
 
 cdef enum State:
     IDLE
@@ -17,11 +17,13 @@ cdef enum State:
 
 cdef struct Guard:
     State state  # touched only with the GIL held, so it needs no lock
+    uint64_t changes  # lets a reader notice that the object has changed
+    const Guard *source  # in a reader's own guard: that of the object being read
     int64_t poll_at
     int64_t report_at
 
 
-cdef inline int check_readable(Guard *guard) except -1:
+cdef inline int check_readable(const Guard *guard) except -1:
     if guard.state == WORKING:
         raise RuntimeError("this object is in use by another thread")
     return 0
@@ -42,11 +44,29 @@ cdef inline int begin_work(Guard *guard) except -1:
     return 0
 
 
+# A reader keeps the GIL and claims nothing, so that several may read at once, even from a progress callback. But any
+# Python code that it calls may let a writer in, so after each such call it checks that none came.
+
+cdef inline int begin_read(Guard *reader, const Guard *source) except -1:
+    check_readable(source)
+    reader.source, reader.changes, reader.poll_at = source, source.changes, monotonic_ns() + POLL_NS
+    return 0
+
+
+cdef inline int check_unchanged(const Guard *reader) except -1:
+    if reader.source != NULL:
+        check_readable(reader.source)
+        if reader.changes != reader.source.changes:
+            raise RuntimeError("this object changed while it was being read")
+    return 0
+
+
 cdef inline int poll(Guard *guard) except -1 nogil:
     """Run Python's signal handlers when they are due, and pass on what they raise."""
     if monotonic_ns() >= guard.poll_at:
         with gil:
             PyErr_CheckSignals()
+            check_unchanged(guard)
         guard.poll_at = monotonic_ns() + POLL_NS
     return 0
 

@@ -1,7 +1,6 @@
 """Write a floor or a game in the format that a file's extension names."""
 
 from .._native import Floor, Game, Progress
-from ..limits import MAX_INPUT
 from . import formats
 from .files import Path, replace
 
@@ -11,18 +10,15 @@ def save_floor(floor: Floor, path: Path) -> None:
     if suffix == ".rle":
         from . import rle
 
-        content = rle.text(floor).encode()
-        if len(content) > MAX_INPUT:
-            raise ValueError(f"this floor's RLE is past the limit of {MAX_INPUT >> 20} MiB, and could not be read back")
-        replace(path, content)
+        replace(path, rle.file_chunks(floor))
     elif suffix == ".svg":
         from . import floor_svg
 
-        replace(path, floor_svg.draw(floor).encode())
+        replace(path, [floor_svg.draw(floor).encode()])
     elif suffix == ".png":
         from . import floor_raster
 
-        replace(path, floor_raster.png(floor))
+        replace(path, [floor_raster.png(floor)])
     else:
         raise ValueError("a .gif shows many days: write it with animate()")
 
@@ -32,11 +28,11 @@ def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> Non
         raise ValueError("an animation's file name must end in .gif")
     from . import floor_raster
 
-    replace(path, floor_raster.gif(floor, end, progress))
+    replace(path, [floor_raster.gif(floor, end, progress)])
 
 
 def plot_game(game: Game, path: Path, turns: int, progress: Progress) -> None:
     suffix = formats.GAME.check(path)
     from . import sequence
 
-    replace(path, sequence.plot(game, turns, suffix[1:], progress))
+    replace(path, [sequence.plot(game, turns, suffix[1:], progress)])

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+from collections.abc import Iterable
 
 Path = str | os.PathLike[str]
 
@@ -19,7 +20,7 @@ def check_writable(path: Path) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
 
 
-def replace(path: Path, content: bytes) -> None:
+def replace(path: Path, chunks: Iterable[bytes]) -> None:
     """Write beside the target and rename over it, so that a failure leaves the old file whole."""
     target = os.path.realpath(path)  # a symbolic link stays one
     temporary = os.path.join(os.path.dirname(target), f".aoc-ext-{os.urandom(6).hex()}.tmp")
@@ -27,7 +28,7 @@ def replace(path: Path, content: bytes) -> None:
         with open(temporary, "xb") as file:
             if os.path.exists(target):
                 os.chmod(temporary, os.stat(target).st_mode)
-            file.write(content)
+            file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
         os.replace(temporary, target)

@@ -1,15 +1,31 @@
 """A floor in Golly's extended RLE format."""
 
+from collections.abc import Iterator
+
 from .._native import Floor
-from .._native.day24.runs import RULE, write_runs
+from .._native.day24.run_writer import RunWriter, joined
+from .._native.day24.runs import RULE
+from ..limits import MAX_INPUT
+from ..system_memory import require
+
+
+def _chunks(floor: Floor) -> Iterator[bytes]:
+    body = RunWriter(floor)
+    yield f"#CXRLE Pos={body.left},{body.top} Gen={floor.day}\n".encode()
+    yield f"x = {body.right - body.left}, y = {body.bottom - body.top}, rule = {RULE}\n".encode()
+    yield from body
 
 
 def text(floor: Floor) -> str:
     """The floor, with its position and day."""
-    floor = floor.copy()  # a copy cannot move on to another day halfway through
-    pieces = sorted(floor.pieces())
-    left = min((u + (bits & -bits).bit_length() - 1 for _, u, bits in pieces), default=0)
-    right = max((u + bits.bit_length() for _, u, bits in pieces), default=0)
-    top, bottom = (pieces[0][0], pieces[-1][0] + 1) if pieces else (0, 0)
-    header = [f"#CXRLE Pos={left},{top} Gen={floor.day}", f"x = {right - left}, y = {bottom - top}, rule = {RULE}"]
-    return "\n".join([*header, *write_runs(pieces, left, top), ""])
+    return joined(_chunks(floor), require)
+
+
+def file_chunks(floor: Floor) -> Iterator[bytes]:
+    """The same a piece at a time, as long as the whole can be read back."""
+    size = 0
+    for chunk in _chunks(floor):
+        size += len(chunk)
+        if size > MAX_INPUT:
+            raise ValueError(f"this floor's RLE is past the limit of {MAX_INPUT >> 20} MiB, and could not be read back")
+        yield chunk

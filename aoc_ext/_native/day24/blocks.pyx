@@ -7,7 +7,7 @@ from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove, memset
 
-from ..guard cimport Guard, check_memory, out_of_memory, poll
+from ..guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
 
 cdef enum:
     CACHE_LINE = 64
@@ -141,6 +141,9 @@ cdef Slot *sorted_slots(const Table *table, Guard *guard, object require) except
     cdef Slot *result
     cdef int shift
     try:
+        if guard.source != NULL:
+            with gil:
+                check_unchanged(guard)
         for i in range(1, table.count):
             slots[count] = Slot(table.places[i].key, i)
             count += columns_of(&table.store.blocks[i]) != 0

@@ -10,8 +10,6 @@ cdef class Floor:
     cdef Guard guard
     cdef readonly uint64_t day
     cdef int64_t black  # how many tiles are, or -1 until they are next counted
-    cdef uint64_t changes  # lets a reader notice that the floor has changed
     cdef object require
 
     cdef void changed(self) noexcept nogil
-    cdef int check_unchanged(self, uint64_t changes) except -1

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..bits cimport bit_count, highest_bit, lowest_bit
-from ..guard cimport IDLE, begin_work, check_readable, report
+from ..guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
 from .blocks cimport (
     HEIGHT, MARGIN, WORDS, Block, copy_table, first_u, first_v, flip_row, is_black, release, reserve, word_of,
 )
@@ -30,11 +30,11 @@ cdef class Floor:
         free(self.spare.memory)
 
     def copy(self):
-        check_readable(&self.guard)
-        cdef uint64_t changes = self.changes
+        cdef Guard reader
+        begin_read(&reader, &self.guard)
         cdef Floor twin = Floor(self.require, self.day)
-        reserve(&twin.table, self.table.count, self.require)  # may run Python code, and so another thread
-        self.check_unchanged(changes)
+        reserve(&twin.table, self.table.count, self.require)
+        check_unchanged(&reader)
         copy_table(&twin.table, &self.table)
         twin.black = self.black
         return twin
@@ -126,28 +126,22 @@ cdef class Floor:
         return self.count()
 
     cdef void changed(self) noexcept nogil:
-        self.changes += 1
+        self.guard.changes += 1
         self.black = -1
-
-    cdef int check_unchanged(self, uint64_t changes) except -1:
-        check_readable(&self.guard)
-        if changes != self.changes:
-            raise RuntimeError("the floor changed during iteration")
-        return 0
 
 
 cdef class Cursor:
     """A place in a floor's rows."""
 
     cdef Floor floor
-    cdef uint64_t changes
+    cdef Guard reader
     cdef size_t rows_read  # counted across blocks
     cdef uint64_t bits  # what is left of the latest row read, which starts at (u, v)
     cdef int64_t u, v
 
     def __cinit__(self, Floor floor not None):
-        check_readable(&floor.guard)
-        self.floor, self.changes = floor, floor.changes
+        begin_read(&self.reader, &floor.guard)
+        self.floor = floor
 
     def __iter__(self):
         return self
@@ -158,7 +152,7 @@ cdef class Cursor:
         cdef uint64_t key
         if self.floor is None:
             raise StopIteration
-        self.floor.check_unchanged(self.changes)
+        check_unchanged(&self.reader)
         while self.bits == 0:
             if self.rows_read == self.floor.table.count * HEIGHT:
                 self.floor = None

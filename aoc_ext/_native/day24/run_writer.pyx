@@ -1,0 +1,159 @@
+"""Write the body of an RLE file, a chunk at a time, straight from a floor's blocks. runs.pyx reads it."""
+
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_XDECREF
+from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from ..bits cimport highest_bit, lowest_bit
+from ..digits cimport put_number
+from ..guard cimport Guard, begin_read, check_memory, check_unchanged, poll
+from .blocks cimport HEIGHT, MARGIN, Block, Slot, columns_of, first_u, first_v, sorted_slots, word_of
+from .floor cimport Floor
+from .runs cimport MAX_RUN
+
+
+cdef extern from "Python.h":  # with plain pointers, because a string can be resized only while it has one reference
+    PyObject *PyUnicode_New(Py_ssize_t size, Py_UCS4 largest) except NULL
+    int PyUnicode_Resize(PyObject **text, Py_ssize_t size) except -1
+    void *PyUnicode_DATA(PyObject *text)
+
+cdef enum:
+    LINE = 70
+    CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read
+    WORD_BYTES = 512  # more than one word's items can take
+
+cdef struct Pen:
+    char *out
+    Py_ssize_t used  # of the present line
+    int64_t left, u, v  # (u, v) is just past the latest black tile
+    int64_t pending  # black tiles before (u, v) that are not written yet
+
+
+cdef inline void put_item(Pen *pen, int64_t count, char tag) noexcept nogil:
+    """A count of 1 is left out, and a line never ends inside an item."""
+    cdef Py_ssize_t length = 1 + (count > 1), i
+    pen.out[0] = <char>(48 + count)
+    if count > 9:
+        length = put_number(pen.out, count) - pen.out + 1
+    pen.out[length - 1] = tag
+    if pen.used + length > LINE:
+        for i in reversed(range(length)):
+            pen.out[i + 1] = pen.out[i]
+        pen.out[0], pen.out, pen.used = b"\n", pen.out + 1, 0
+    pen.out, pen.used = pen.out + length, pen.used + length
+
+
+cdef inline void add_run(Pen *pen, int64_t u, int64_t v, int64_t length) noexcept nogil:
+    """Black runs that touch are joined."""
+    if u != pen.u or v != pen.v or pen.pending + length > MAX_RUN:
+        if pen.pending:
+            put_item(pen, pen.pending, b"o")
+        if v != pen.v:
+            put_item(pen, v - pen.v, b"$")
+            pen.u = pen.left
+        if u != pen.u:
+            put_item(pen, u - pen.u, b"b")
+        pen.pending = 0
+    pen.u, pen.v, pen.pending = u + length, v, pen.pending + length
+
+
+cdef inline void add_word(Pen *pen, int64_t u, int64_t v, uint64_t bits) noexcept nogil:
+    cdef int64_t first
+    while bits:
+        first = lowest_bit(bits)
+        bits += bits & -bits  # the carry clears the lowest run, and sets the bit just past it
+        add_run(pen, u + first, v, lowest_bit(bits) - first)
+        bits &= bits - 1
+
+
+cdef class RunWriter:
+    """An iterator over chunks of bytes. The pattern's cells lie from (left, top) up to, not at, (right, bottom)."""
+
+    cdef readonly int64_t left, top, right, bottom
+    cdef Floor floor
+    cdef Guard reader
+    cdef Slot *slots
+    cdef Slot *shelf  # the first of the blocks side by side that are being read, or NULL when all is written
+    cdef Slot *slot
+    cdef int row
+    cdef Pen pen
+    cdef char[CHUNK + WORD_BYTES] chunk
+
+    def __cinit__(self, Floor floor not None):
+        begin_read(&self.reader, &floor.guard)
+        self.floor = floor
+        self.slots = self.shelf = self.slot = sorted_slots(&floor.table, &self.reader, floor.require)
+        if self.slots.key:
+            self.measure()
+        self.pen = Pen(NULL, 0, self.left, self.left, self.top, 0)
+
+    def __dealloc__(self):
+        free(self.slots)
+
+    cdef int measure(self) except -1:
+        cdef const Slot *slot = self.slots
+        cdef const Block *block
+        cdef int64_t u, v, row
+        self.left, self.top, self.right, self.bottom = INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN
+        while slot.key:
+            block, u, v = &self.floor.table.store.blocks[slot.index], first_u(slot.key) - MARGIN, first_v(slot.key)
+            self.left = min(self.left, u + lowest_bit(columns_of(block)))
+            self.right = max(self.right, u + highest_bit(columns_of(block)) + 1)
+            for row in range(HEIGHT):
+                if not self.top <= v + row < self.bottom and block.words[word_of(row)]:
+                    self.top, self.bottom = min(self.top, v + row), max(self.bottom, v + row + 1)
+            slot += 1
+            if (slot - self.slots) % 1024 == 0:
+                poll(&self.reader)
+        return 0
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        cdef Pen pen = self.pen  # a local, which the compiler can keep in registers
+        cdef const Slot *slot
+        cdef uint64_t bits
+        if self.shelf == NULL:
+            raise StopIteration
+        check_unchanged(&self.reader)
+        poll(&self.reader)
+        pen.out = self.chunk
+        for _ in range(CHUNK):
+            slot = self.slot
+            if slot.key == 0 or pen.out >= self.chunk + CHUNK:
+                break
+            bits = self.floor.table.store.blocks[slot.index].words[word_of(self.row)]
+            add_word(&pen, first_u(slot.key) - MARGIN, first_v(slot.key) + <int64_t>self.row, bits)
+            self.slot += 1
+            if self.slot.key >> 32 != slot.key >> 32:  # the end of a row
+                self.row = (self.row + 1) % HEIGHT
+                self.slot = self.shelf = self.shelf if self.row else self.slot
+        if self.slot.key == 0:
+            if pen.pending:
+                put_item(&pen, pen.pending, b"o")
+            put_item(&pen, 1, b"!")
+            pen.out[0], pen.out, self.shelf = b"\n", pen.out + 1, NULL
+        self.pen = pen
+        return self.chunk[:pen.out - self.chunk]
+
+
+def joined(chunks, require):
+    """ASCII chunks as one str. It grows in place, where `join` would need the text twice over."""
+    cdef Py_ssize_t size = 0, room = 1
+    cdef PyObject *text = PyUnicode_New(room, 127)
+    cdef bytes chunk
+    try:
+        for chunk in chunks:
+            if size + len(chunk) > room:
+                check_memory(require, len(chunk) + room // 8)
+                room += len(chunk) + room // 8
+                PyUnicode_Resize(&text, room)
+            memcpy(<char *>PyUnicode_DATA(text) + size, <const char *>chunk, len(chunk))
+            size += len(chunk)
+        PyUnicode_Resize(&text, size)
+        return <object>text
+    finally:
+        Py_XDECREF(text)
