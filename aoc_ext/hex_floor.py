@@ -57,6 +57,14 @@ class HexFloor(Set[Tile]):
             return False
         return self._floor.is_black(*_skewed(x, y))
 
+    # Set builds ==, < and > from these two.
+
+    def __le__(self, other: Set[object]) -> bool:
+        return other._floor.covers(self._floor) if isinstance(other, HexFloor) else super().__le__(other)
+
+    def __ge__(self, other: Set[object]) -> bool:
+        return self._floor.covers(other._floor) if isinstance(other, HexFloor) else super().__ge__(other)
+
     @property
     def day(self) -> int:
         """How many days have passed."""

@@ -110,6 +110,9 @@ READS = {
     "in": lambda floor, tiles: (0, 0) in floor,
     "bounds": lambda floor, tiles: floor.bounds,
     "copy": lambda floor, tiles: floor.copy(),
+    "covers": lambda floor, tiles: floor >= HexFloor(),
+    "covered": lambda floor, tiles: floor <= HexFloor(),
+    "to_rle": lambda floor, tiles: floor.to_rle(),
     "iter": lambda floor, tiles: iter(floor),
     "next": lambda floor, tiles: next(tiles),
 }

@@ -1,4 +1,5 @@
 import copy
+import operator
 import pickle
 import random
 
@@ -194,6 +195,20 @@ def test_set_operations():
     assert floor & {(2, 0), (4, 0)} == {(2, 0)}
     assert floor | {"anything"} == {(0, 0), (2, 0), "anything"}
     assert HexFloor() < floor
+
+
+@given(floors, clusters, st.sampled_from([set.union, set.difference, set.symmetric_difference, lambda a, b: a]))
+def test_floors_compare_as_sets_do(black, cluster, combine):
+    other = combine(black, cluster)
+    floor, changed = HexFloor(black), HexFloor(black | cluster)
+    for tile in (black | cluster) ^ other:  # leaves white blocks behind
+        changed.flip(tile)
+    for compare in (operator.eq, operator.ne, operator.le, operator.lt, operator.ge, operator.gt):
+        assert compare(floor, changed) == compare(floor, other) == compare(black, other)
+
+
+def test_floors_of_one_size_may_differ():
+    assert HexFloor([(0, 0)]) != HexFloor([(2, 0)]) != HexFloor([(2002, 0)])
 
 
 @pytest.mark.parametrize("change", [lambda floor: floor.flip((8, 0)), HexFloor.step])

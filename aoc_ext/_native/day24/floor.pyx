@@ -7,7 +7,7 @@ from libc.string cimport memset
 from ..bits cimport bit_count, highest_bit, lowest_bit
 from ..guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
 from .blocks cimport (
-    HEIGHT, MARGIN, WORDS, Block, copy_table, first_u, first_v, flip_row, is_black, release, reserve, word_of,
+    HEIGHT, MARGIN, WORDS, Block, copy_table, covers, first_u, first_v, flip_row, is_black, release, reserve, word_of,
 )
 from .crew cimport dismiss
 from .days cimport Run, run_days
@@ -51,6 +51,12 @@ cdef class Floor:
                     black += bit_count(self.table.store.blocks[i].words[row])
             self.black = black
         return self.black
+
+    def covers(self, Floor other not None):
+        """Whether every black tile of `other` is black here."""
+        check_readable(&self.guard)
+        check_readable(&other.guard)
+        return covers(&self.table, &other.table)
 
     def is_black(self, int64_t u, int64_t v):
         check_readable(&self.guard)
