@@ -6,12 +6,31 @@ from libc.string cimport memset
 
 from ..bits cimport bit_count, highest_bit, lowest_bit
 from ..guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
+from ..machine cimport HAS_BUILTINS, avx2_void, builtin_bit_count
+from .backends cimport use_avx2
 from .blocks cimport (
-    HEIGHT, MARGIN, WORDS, Block, copy_table, covers, first_u, first_v, flip_row, is_black, release, reserve, word_of,
+    HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, release,
+    reserve, word_of,
 )
 from .crew cimport dismiss
 from .days cimport Run, run_days
 from .repeats cimport FIRST_WAIT, Watch, find_period
+
+
+cdef inline uint64_t count_black(const Table *table, bint by_instruction) noexcept nogil:
+    cdef uint64_t black = 0, bits
+    cdef size_t i
+    cdef int word
+    for i in range(1, table.count):
+        for word in range(WORDS):
+            bits = table.store.blocks[i].words[word]
+            black += <uint64_t>builtin_bit_count(bits) if by_instruction else bit_count(bits)
+    return black
+
+
+cdef avx2_void count_black_avx2(const Table *table, uint64_t *black) noexcept nogil:
+    """Every CPU with AVX2 can count a word's bits in one instruction."""
+    black[0] = count_black(table, True)
 
 
 cdef class Floor:
@@ -41,14 +60,13 @@ cdef class Floor:
 
     def count(self):
         """How many tiles are black."""
-        cdef size_t i
-        cdef int row
-        cdef uint64_t black = 0
+        cdef uint64_t black
         check_readable(&self.guard)
         if self.black < 0:
-            for i in range(1, self.table.count):
-                for row in range(WORDS):
-                    black += bit_count(self.table.store.blocks[i].words[row])
+            if HAS_BUILTINS and use_avx2():
+                count_black_avx2(&self.table, &black)
+            else:
+                black = count_black(&self.table, False)
             self.black = black
         return self.black
 
