@@ -7,6 +7,8 @@ from .limits import MAX_COORDINATE, MAX_INPUT
 
 Tile = tuple[int, int]
 
+PAST_THE_LIMIT = f"a coordinate is past the limit of {MAX_COORDINATE:,}"
+
 
 def integer(value: int, name: str, least: int, limit: int) -> int:
     """`value` as a plain int, if it is an integer from `least` to `limit`."""
@@ -28,7 +30,7 @@ def checked_tile(tile: object, limit: int = MAX_COORDINATE) -> Tile:
     except (TypeError, ValueError):
         raise TypeError("a tile must be a pair of integers (x, y)") from None
     if abs(x) > limit or abs(y) > limit:
-        raise ValueError(f"a coordinate is past the limit of {MAX_COORDINATE:,}")
+        raise ValueError(PAST_THE_LIMIT)
     if (x + y) % 2:
         raise ValueError(f"({x}, {y}) is not a tile: x + y must be even")
     return x, y

@@ -6,10 +6,15 @@ from collections.abc import Iterable, Iterator, Set
 from os import PathLike
 
 from ._native import Floor, Progress
-from .checks import Tile, checked_tile, input_bytes, integer
-from .limits import MAX_DAY, reach
+from .checks import PAST_THE_LIMIT, Tile, checked_tile, input_bytes, integer
+from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
 from .system_memory import require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import DTypeLike, NDArray
 
 _DIRECTIONS = [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)]
 _REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
@@ -21,8 +26,19 @@ class HexFloor(Set[Tile]):
     def __init__(self, tiles: Iterable[Tile] = ()) -> None:
         if isinstance(tiles, str | bytes | bytearray):
             raise TypeError("tiles must be (x, y) pairs; HexFloor.parse reads text")
+        if isinstance(tiles, HexFloor):
+            floor = tiles._floor.copy(from_day_0=True)
+            if max(map(abs, floor.bounds(beyond=MAX_COORDINATE) or [0])) > MAX_COORDINATE:  # it has grown that far
+                raise ValueError(PAST_THE_LIMIT)
+            self._floor = floor
+            return
         floor = Floor(require)
-        for tile in tiles:
+        left: Iterable[object] = tiles
+        if hasattr(tiles, "__array__"):
+            from .reading.arrays import add_array
+
+            left = add_array(floor, tiles)
+        for tile in left:
             u, v = _skewed(*checked_tile(tile))
             if not floor.is_black(u, v):
                 floor.flip(u, v)
@@ -114,6 +130,14 @@ class HexFloor(Set[Tile]):
         from .writing.export import animate_floor
 
         animate_floor(self._floor, path, integer(days, "day", self.day, MAX_DAY), progress)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
+        """An (n, 2) int64 array of the black tiles, for `numpy.asarray`."""
+        if copy is False:
+            raise ValueError("a floor holds bits, so an array of its tiles is always a copy")
+        from .writing.arrays import array_of
+
+        return array_of(self._floor).astype("int64" if dtype is None else dtype, copy=False)
 
     def _repr_svg_(self) -> str | None:
         from .writing import floor_svg

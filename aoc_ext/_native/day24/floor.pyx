@@ -48,10 +48,10 @@ cdef class Floor:
         release(&self.table)
         free(self.spare.memory)
 
-    def copy(self):
+    def copy(self, bint from_day_0=False):
         cdef Guard reader
         begin_read(&reader, &self.guard)
-        cdef Floor twin = Floor(self.require, self.day)
+        cdef Floor twin = Floor(self.require, 0 if from_day_0 else self.day)
         reserve(&twin.table, self.table.count, self.require)
         check_unchanged(&reader)
         copy_table(&twin.table, &self.table)
@@ -80,21 +80,26 @@ cdef class Floor:
         check_readable(&self.guard)
         return is_black(&self.table, u, v)
 
-    def bounds(self):
-        """(min_x, min_y, max_x, max_y) of the black tiles in doubled coordinates, or None."""
-        cdef int64_t min_x = INT64_MAX, min_y = INT64_MAX, max_x = INT64_MIN, max_y = INT64_MIN, x, y
+    def bounds(self, int64_t beyond=0):
+        """(min_x, min_y, max_x, max_y) of the black tiles in doubled coordinates, or None.
+
+        Blocks that lie wholly within `beyond` of the centre are left out.
+        """
+        cdef int64_t min_x = INT64_MAX, min_y = INT64_MAX, max_x = INT64_MIN, max_y = INT64_MIN, left, top, x, y
         cdef uint64_t bits
         cdef const Block *block
         cdef size_t i
         cdef int row
         check_readable(&self.guard)
         for i in range(1, self.table.count):
-            block = &self.table.store.blocks[i]
+            block, top = &self.table.store.blocks[i], first_v(self.table.places[i].key)
+            left = 2 * first_u(self.table.places[i].key) - top
+            if max(left, -left, top, -top) + 2 * WIDTH < beyond:
+                continue
             for row in range(HEIGHT):
-                bits = block.words[word_of(row)]
+                bits = block.words[word_of(row)] >> MARGIN
                 if bits:
-                    y = first_v(self.table.places[i].key) + <int64_t>row
-                    x = 2 * (first_u(self.table.places[i].key) - MARGIN) - y
+                    x, y = left - row, top + row
                     min_x = min(min_x, x + 2 * lowest_bit(bits))
                     max_x = max(max_x, x + 2 * highest_bit(bits))
                     min_y, max_y = min(min_y, y), max(max_y, y)

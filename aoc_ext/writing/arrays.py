@@ -1,0 +1,17 @@
+"""A floor as a NumPy array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._native import Floor
+from .._native.day24.pairs import to_pairs
+from ..system_memory import require
+
+
+def _allocate(count: int) -> NDArray[np.int64]:
+    require(16 * count)
+    return np.empty((count, 2), np.int64)
+
+
+def array_of(floor: Floor) -> NDArray[np.int64]:
+    return to_pairs(floor, _allocate)
