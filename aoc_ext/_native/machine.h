@@ -50,6 +50,12 @@
 
 static inline size_t aoc_whole_pages(size_t size) { return (size + AOC_HUGE_PAGE - 1) & ~(AOC_HUGE_PAGE - 1); }
 
+/* For the whole huge pages inside a span. A refusal only costs speed. */
+static inline void aoc_prefer_huge_pages(void *memory, size_t size) {
+    size_t slack = -(uintptr_t)memory % AOC_HUGE_PAGE;
+    if (size >= slack + AOC_HUGE_PAGE) madvise((char *)memory + slack, (size - slack) & -AOC_HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 static inline void *aoc_allocate_table(size_t size) {
     if (size < AOC_HUGE_PAGE) return calloc(size, 1);
     size = aoc_whole_pages(size);
@@ -58,7 +64,7 @@ static inline void *aoc_allocate_table(size_t size) {
     size_t slack = -(uintptr_t)mapped % AOC_HUGE_PAGE; /* trimmed, to leave a span that starts on a huge page */
     if (slack) munmap(mapped, slack);
     munmap(mapped + slack + size, AOC_HUGE_PAGE - slack);
-    madvise(mapped + slack, size, MADV_HUGEPAGE); /* a refusal only costs speed */
+    aoc_prefer_huge_pages(mapped + slack, size);
     return mapped + slack;
 }
 
@@ -67,6 +73,7 @@ static inline void aoc_free_table(void *table, size_t size) {
     else if (table) munmap(table, aoc_whole_pages(size));
 }
 #else
+#define aoc_prefer_huge_pages(memory, size) ((void)0)
 #define aoc_allocate_table(size) calloc(size, 1)
 #define aoc_free_table(table, size) free(table)
 #endif

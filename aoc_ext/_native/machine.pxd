@@ -14,5 +14,6 @@ cdef extern from "machine.h" nogil:
     bint ALWAYS_COUNTS_BITS "AOC_ALWAYS_COUNTS_BITS"
     int builtin_lowest_bit "aoc_lowest_bit" (uint64_t bits)
     int builtin_bit_count "aoc_bit_count" (uint64_t bits)
+    void prefer_huge_pages "aoc_prefer_huge_pages" (void *memory, size_t size)
     void *allocate_table "aoc_allocate_table" (size_t size)
     void free_table "aoc_free_table" (void *table, size_t size)
