@@ -10,7 +10,7 @@ FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0"]
 
 kernels = Extension(
     "*",  # a module for each file
-    ["aoc_ext/_native/*/*.pyx"],
+    ["aoc_ext/_native/**/*.pyx"],
     include_dirs=["aoc_ext/_native"],
     extra_compile_args=FLAGS,
 )

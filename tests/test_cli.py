@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sysconfig
+from array import array
 
 import pytest
 from reference import after, flipped, spoken
@@ -9,6 +10,7 @@ from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cl
 
 import aoc_ext
 from aoc_ext import HexFloor
+from aoc_ext._native.lines import numbered_lines
 
 
 @pytest.mark.parametrize(
@@ -52,6 +54,13 @@ def test_day_24_from_a_file(arguments, output):
 def test_listing_turns(arguments, turns):
     expected = [f"{turn} {number}" for turn, number in enumerate(spoken([0, 3, 6], turns), 1)]
     assert cli(15, "--list", *arguments, input="0,3,6").stdout.split("\n") == [*expected, ""]
+
+
+@pytest.mark.parametrize(("code", "digits"), [("I", 9), ("Q", 15)])
+def test_listed_numbers_of_every_length(code, digits):
+    values = [*range(10_000), *range(0, 10**8, 9973), *(10**n + d for n in range(digits + 1) for d in (-1, 0, 1))]
+    for first in (0, 10**8 - 50, 2**32 - 50):
+        assert numbered_lines(first, array(code, values)) == "".join(f"{n} {v}\n" for n, v in enumerate(values, first))
 
 
 def test_listing_days():

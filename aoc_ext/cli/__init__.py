@@ -87,13 +87,16 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
 
 
 def _list(options: Options, puzzle: Puzzle, end: int) -> None:
-    from .listing import batches
+    """Print the `n value` lines of an OEIS b-file."""
+    from .._native.lines import numbered_lines
 
+    n = puzzle.first
     with _progress(options, puzzle, hidden=os.isatty(1)) as progress:
-        for done, lines in batches(puzzle, end):
-            print_results(lines)
+        for values in puzzle.values(end):
+            print_results(numbered_lines(n, values))
+            n += len(values)
             if progress:
-                progress(done, end)
+                progress(n - 1, end)
 
 
 def _formatted(options: Options, puzzle: Puzzle, answers: dict[str, int]) -> str:

@@ -1,0 +1,3 @@
+from array import array
+
+def numbered_lines(first: int, values: array[int]) -> str: ...
