@@ -23,6 +23,8 @@ _REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
 class HexFloor(Set[Tile]):
     """The set of black tiles, in doubled coordinates (x, y): x + y is even, east is (2, 0) and south-east (1, 1)."""
 
+    _floor: Floor
+
     def __init__(self, tiles: Iterable[Tile] = ()) -> None:
         if isinstance(tiles, str | bytes | bytearray):
             raise TypeError("tiles must be (x, y) pairs; HexFloor.parse reads text")
