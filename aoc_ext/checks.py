@@ -10,12 +10,17 @@ Tile = tuple[int, int]
 PAST_THE_LIMIT = f"a coordinate is past the limit of {MAX_COORDINATE:,}"
 
 
-def integer(value: int, name: str, least: int, limit: int) -> int:
-    """`value` as a plain int, if it is an integer from `least` to `limit`."""
+def whole(value: int, name: str) -> int:
+    """`value` as a plain int, if it is an integer."""
     try:
-        value = index(value)
+        return index(value)
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+
+
+def integer(value: int, name: str, least: int, limit: int) -> int:
+    """`value` as a plain int, if it is an integer from `least` to `limit`."""
+    value = whole(value, name)
     if value > limit:
         raise ValueError(f"{name} is past the limit of {limit:,}")
     if value < least:

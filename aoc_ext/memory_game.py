@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 
 from ._native import Game, Progress
-from .checks import input_bytes, integer
+from .checks import input_bytes, integer, whole
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
 from .system_memory import require
@@ -46,14 +46,31 @@ class MemoryGame(Iterator[int]):
         """Play on to turn `n` and return its number. Calls `progress(turn, n)` a few times a second."""
         return self._game.advance_to(integer(n, "turn", 1, MAX_TURN), progress)
 
+    def last_spoken(self, number: int) -> int | None:
+        """The latest turn on which `number` was spoken, or None if it has not been."""
+        number = whole(number, "number")
+        return self._game.last_spoken(number) or None if 0 <= number <= MAX_NUMBER else None
+
+    def copy(self) -> MemoryGame:
+        """An independent game at the same turn."""
+        twin = type(self).__new__(type(self))
+        twin._game = self._game.copy()
+        return twin
+
     def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
         from .writing.export import plot_game
 
         plot_game(self._game, path, integer(turns, "turn", 1, MAX_TURN), progress)
 
+    def __copy__(self) -> MemoryGame:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> MemoryGame:
+        return self.copy()
+
     def __reduce__(self) -> tuple[type[MemoryGame], tuple[list[int]], tuple[int]]:
-        # Replaying is nearly as quick as reading the tables back would be, and leaves their layout free to change.
+        # Replaying keeps a pickle small, and leaves the tables' layout free to change.
         return type(self), (array("I", self._game.start).tolist(),), (self.turn,)
 
     def __setstate__(self, state: tuple[int]) -> None:

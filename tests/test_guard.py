@@ -226,3 +226,22 @@ def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
         for du, v in [(0, 20), (1, 22), (2, 21)]:  # period 2
             floor.flip(u + du, v)
     assert floor.advance_to(200, None) == 18_000 and refused
+
+
+@pytest.mark.parametrize("read", [Game.copy, lambda game: game.last_spoken(0)])
+def test_a_game_cannot_be_read_while_another_thread_runs_it(read):
+    def require(size):
+        with ThreadPoolExecutor(1) as pool:
+            errors.append(pool.submit(read, game).exception())
+
+    game, errors = Game(bytes(4), require), []
+    game.advance_to(3_000_000, None)
+    assert errors and all("another thread" in str(error) for error in errors)
+
+
+def test_a_game_that_moves_on_while_it_is_copied_is_noticed():
+    game = Game(bytes(4), lambda size: game.turn and game.next())
+    game.batch(3_000_000)
+    game.advance_to(2_000_000, None)
+    with pytest.raises(RuntimeError, match="changed"):
+        game.copy()

@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import spoken
 
@@ -100,6 +100,7 @@ def test_advancing_to_the_current_turn_repeats_its_number():
         (lambda: MemoryGame([0]).advance_to(3.7), TypeError, "float"),
         (lambda: MemoryGame([0]).advance_to(None), TypeError, "None"),
         (lambda: MemoryGame([0]).take(-1), ValueError, "at least 0"),
+        (lambda: MemoryGame([0]).last_spoken(0.0), TypeError, "float"),
         (lambda: solve(16, "0"), ValueError, "15 or 24"),
         (lambda: solve(15.0, "0"), TypeError, "float"),
         (lambda: solve(15, [0, 3]), TypeError, "str or bytes"),
@@ -122,13 +123,48 @@ def test_numpy_integers():
     assert MemoryGame(np.array([0, 3, 6])).advance_to(np.int16(2020)) == 436
 
 
-@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+@pytest.mark.parametrize(
+    "clone", [MemoryGame.copy, copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+)
 @pytest.mark.parametrize("turns", [0, 100])
 def test_copies_are_independent(clone, turns):
     game = MemoryGame([0, 3, 6])
     game.take(turns)
     twin = clone(game)
     assert (twin.turn, twin.advance_to(2020), game.turn) == (turns, 436, turns)
+
+
+@given(starts, st.sampled_from([1, 2**23]), st.integers(1, 3000), st.booleans())
+@settings(max_examples=30)
+def test_a_copy_carries_on_as_the_game_does(start, min_array, turn, nearly_empty):
+    expected, game = spoken(start, 200_000 if nearly_empty else turn + 500), kernel(start, min_array)
+    if nearly_empty:
+        game.batch(2_000_000)
+    game.advance_to(game.turn + turn, None)
+    twin, wanted = game.copy(), expected[game.turn - 1 : game.turn + 500]
+    for each in (twin, game):
+        assert [each.advance_to(each.turn, None), *each.take(500)] == wanted
+
+
+def test_copying_does_not_replay():
+    sizes = []
+    game = Game(array("I", [0, 3, 6]).tobytes(), sizes.append, 1, 0.0)
+    game.advance_to(20_000_000, None)
+    sizes.clear()  # a replay would ask again at each doubling of the hash
+    twin = game.copy()
+    assert (len(sizes), twin.advance_to(30_000_000, None)) == (1, 175594)
+
+
+@pytest.mark.parametrize("start", [[0, 3, 6], [5, 2**32 - 1, 5, 40_000]])
+@pytest.mark.parametrize("turns", [0, 2, 3000])
+@pytest.mark.parametrize("min_array", [1, 2**23])
+def test_last_spoken(start, turns, min_array):
+    game = MemoryGame(start)
+    game._game = kernel(start, min_array)
+    game.take(turns)
+    expected = {number: turn for turn, number in enumerate(spoken(start, turns), 1)}
+    numbers = [*range(-1, 4000), *start, 2**32, 2**70]
+    assert list(map(game.last_spoken, numbers)) == list(map(expected.get, numbers))
 
 
 def test_a_stored_pickle_still_opens():

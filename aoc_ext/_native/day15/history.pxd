@@ -28,6 +28,7 @@ cdef struct Sizing:
 
 
 cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *guard, object require) except -1 nogil
+cdef int duplicate(History *target, const History *source, Guard *reader, object require) except -1 nogil
 cdef void release(History *history) noexcept nogil
 
 
@@ -57,6 +58,11 @@ cdef inline bint is_seen(const uint64_t *seen, uint64_t number) noexcept nogil:
 
 cdef inline void mark_seen(uint64_t *seen, uint64_t number) noexcept nogil:
     seen[number >> 6] |= 1ULL << (number & 63)
+
+
+cdef inline uint32_t recall(const History *history, uint64_t number) noexcept nogil:
+    """The latest turn on which `number` was spoken, or 0."""
+    return history.array[number] if number < history.array_size else find(history, number).turn
 
 
 cdef inline uint32_t record(History *history, uint64_t number, uint32_t turn) noexcept nogil:

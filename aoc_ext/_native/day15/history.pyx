@@ -3,7 +3,7 @@
 from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..guard cimport Guard, check_memory, out_of_memory, poll
+from ..guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
 from ..machine cimport allocate_table, free_table
 
 cdef enum:
@@ -57,6 +57,21 @@ cdef int copy_history(History *target, const History *source, Guard *guard) exce
     return 0
 
 
+cdef int duplicate(History *target, const History *source, Guard *reader, object require) except -1 nogil:
+    """Make an empty history the same as `source`. Call `release` whether or not this succeeds."""
+    check_memory(require, total_bytes(source))
+    with gil:
+        check_unchanged(reader)
+    target[0] = source[0]
+    target.seen, target.array, target.hash = NULL, NULL, NULL
+    if not allocate(target):
+        out_of_memory(total_bytes(target))
+    copy_polling(target.seen, source.seen, seen_bytes(source), reader)
+    copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), reader)
+    copy_polling(target.hash, source.hash, source.hash_size * sizeof(Entry), reader)
+    return 0
+
+
 cdef History planned(const History *old, uint64_t turns, const Sizing *sizing) noexcept nogil:
     """The sizes for a history that covers `turns`, is nowhere smaller than `old`, and has room in its hash."""
     cdef History new
@@ -93,6 +108,7 @@ cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *gua
         if history.turns:
             copy_history(&new, history, guard)
         history[0], new = new, history[0]
+        guard.changes += 1
     finally:
         release(&new)
     return 0
