@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..puzzles import PUZZLES, Puzzle
 from .options import Options
 from .progress import ProgressBar
-from .streams import open_output, print_error, print_results, read_input
+from .streams import open_output, print_error, print_results, read_input, widen_pipe
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -90,6 +90,7 @@ def _list(options: Options, puzzle: Puzzle, end: int) -> None:
     """Print the `n value` lines of an OEIS b-file."""
     from .._native.lines import numbered_lines
 
+    widen_pipe()
     n = puzzle.first
     with _progress(options, puzzle, hidden=os.isatty(1)) as progress:
         for values in puzzle.values(end):

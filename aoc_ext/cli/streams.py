@@ -34,6 +34,16 @@ def open_output() -> None:
         sys.stdout = open(sys.__stdout__.fileno(), "w", newline="\n", closefd=False)  # noqa: SIM115
 
 
+def widen_pipe() -> None:
+    """If standard output is a Linux pipe, let it hold a whole batch of lines: its reader can then work while we do."""
+    if sys.platform == "linux":
+        import contextlib
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 def print_results(text: str) -> None:
     if sys.stdout is None:
         raise OSError("cannot write the results: standard output is closed")
