@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import run
+from support import cli, run
 
 from aoc_ext import MemoryGame
 from aoc_ext._native import Game
@@ -89,3 +89,23 @@ def test_one_turn_at_a_time(turns, measure):
         return next(game)
 
     measure("day 15: next() in a loop", play, KNOWN[turns])
+
+
+@pytest.mark.sizes("turns", [30_000_000], [2020])
+def test_take(turns, measure):
+    measure(f"day 15: {turns:,} turns", lambda: MemoryGame(START).take(turns)[-1], KNOWN[turns])
+
+
+@pytest.mark.sizes("turns", [30_000_000], [2020])
+def test_copy(turns, measure):
+    game = MemoryGame(START)
+    game.advance_to(turns)
+    measure(f"day 15: {turns:,} turns", lambda: game.copy().advance_to(turns), KNOWN[turns])
+
+
+@pytest.mark.sizes("turns", [3_000_000], [2020])
+def test_list(turns, measure):
+    def last_line():
+        return cli(15, "--list", "--turns", turns, input=b"0,3,6", text=False).stdout[-30:].splitlines()[-1]
+
+    measure("day 15: --list, whole process", last_line, b"%d %d" % (turns, KNOWN[turns]))

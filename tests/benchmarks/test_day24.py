@@ -109,3 +109,32 @@ def test_isolated_tiles(layout, tiles, measure):
     """Keys that clustered in the hash would make a regular layout much slower than the scattered one."""
     floor = HexFloor(map(LAYOUTS[layout], range(tiles)))
     measure(f"day 24: one day of {tiles:,} isolated tiles", lambda: floor.copy().step(), 0)
+
+
+@pytest.mark.sizes("days", [5000], [100])
+@pytest.mark.parametrize("threads", ["1", "2", ""], ids=["one thread", "two threads", "all cores"])
+def test_threads(threads, days, measure, monkeypatch):
+    monkeypatch.setenv("AOC_EXT_THREADS", threads)
+    measure(f"day 24: {days:,} days, by threads", lambda: ours(days), KNOWN[days])
+
+
+def test_oscillator(measure):
+    measure("day 24: period 2, to day 1,000,000,000", lambda: HexFloor([(0, 0), (0, 2), (3, 1)]).advance_to(10**9), 3)
+
+
+@pytest.mark.sizes("days", [1000], [10])
+@pytest.mark.parametrize("path", ["copy", "from_floor", "equal", "to_array", "from_array", "to_rle", "from_rle"])
+def test_paths(path, days, measure):
+    floor = HexFloor.parse(TEXT)
+    floor.advance_to(days)
+    twin, array, text = floor.copy(), np.asarray(floor), floor.to_rle()
+    work, expected = {
+        "copy": (lambda: len(floor.copy()), KNOWN[days]),
+        "from_floor": (lambda: len(HexFloor(floor)), KNOWN[days]),
+        "equal": (lambda: floor == twin, True),
+        "to_array": (lambda: len(np.asarray(floor)), KNOWN[days]),
+        "from_array": (lambda: len(HexFloor(array)), KNOWN[days]),
+        "to_rle": (floor.to_rle, text),
+        "from_rle": (lambda: len(HexFloor.parse(text)), KNOWN[days]),
+    }[path]
+    measure(f"day 24: a floor of {KNOWN[days]:,} tiles", work, expected)
