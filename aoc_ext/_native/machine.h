@@ -2,44 +2,77 @@
 #ifndef AOC_EXT_MACHINE_H
 #define AOC_EXT_MACHINE_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-#ifdef __GNUC__
+/* AOC_AS_MSVC lets the tests run MSVC's branch through MinGW. */
+#if defined(__GNUC__) && !defined(AOC_AS_MSVC)
+#define AOC_GNU
+#define AOC_HAS_BUILTINS 1
 #define aoc_prefetch(address) __builtin_prefetch(address)
 #define aoc_rarely(condition) __builtin_expect(!!(condition), 0)
-#define AOC_HAS_BUILTINS 1
 #define aoc_lowest_bit __builtin_ctzll
 #define aoc_bit_count __builtin_popcountll
+#ifdef __x86_64__
+#define AOC_X86_64
+#define AOC_AVX2 __attribute__((target("avx2"), flatten))
+#define AOC_AVX512 __attribute__((target("avx512f"), flatten))
+#define aoc_has_avx2() (__builtin_cpu_supports("avx2") != 0)
+#define aoc_has_avx512() (__builtin_cpu_supports("avx512f") != 0)
+#endif
+
+#elif defined(_M_X64) && !defined(_M_ARM64EC) && !defined(__clang__) /* MSVC, which takes AVX2 with no flag */
+#include <immintrin.h>
+#include <intrin.h>
+#define AOC_X86_64
+#define AOC_HAS_BUILTINS 1
+#define aoc_prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#define aoc_bit_count(bits) ((int)__popcnt64(bits))
+
+static inline int aoc_lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+
+static inline int aoc_has_avx2(void) {
+    int basic[4], features[4], extended[4];
+    __cpuidex(basic, 0, 0);
+    __cpuidex(features, 1, 0);
+    __cpuidex(extended, 7, 0);
+    /* Leaf 7 exists; the CPU has OSXSAVE and AVX; Windows saves the wide registers; the CPU has AVX2. */
+    return basic[0] >= 7 && (features[2] >> 27 & 3) == 3 && (_xgetbv(0) & 6) == 6 && (extended[1] >> 5 & 1);
+}
+
 #else
-#define aoc_prefetch(address) ((void)(address))
-#define aoc_rarely(condition) (condition)
 #define AOC_HAS_BUILTINS 0
+#define aoc_prefetch(address) ((void)(address))
 #define aoc_lowest_bit(bits) 0
 #define aoc_bit_count(bits) 0
 #endif
+
+#ifndef AOC_GNU
+#define aoc_rarely(condition) (condition)
+#endif
+#ifndef AOC_X86_64
+#define aoc_has_avx2() 0
+#endif
+#ifndef AOC_AVX512
+#define AOC_AVX2
+#define aoc_has_avx512() 0
+#define aoc_avx512_void void
+#else
+#define aoc_avx512_void AOC_AVX512 void
+#endif
+/* This return type, like aoc_avx512_void, has one function and all it calls built for a wider instruction set. */
+#define aoc_avx2_void AOC_AVX2 void
 
 #ifdef __aarch64__ /* x86-64 can count bits in one instruction only where it is sure of AVX2 */
 #define AOC_ALWAYS_COUNTS_BITS 1
 #else
 #define AOC_ALWAYS_COUNTS_BITS 0
 #endif
-
-/* Return types that make the compiler build one function, and all it calls, for a wider instruction set. */
-#if defined(__GNUC__) && defined(__x86_64__)
-#define AOC_X86_64
-#define AOC_AVX2 __attribute__((target("avx2"), flatten))
-#define AOC_AVX512 __attribute__((target("avx512f"), flatten))
-#define aoc_has_avx2() (__builtin_cpu_supports("avx2") != 0)
-#define aoc_has_avx512() (__builtin_cpu_supports("avx512f") != 0)
-#else
-#define AOC_AVX2
-#define AOC_AVX512
-#define aoc_has_avx2() 0
-#define aoc_has_avx512() 0
-#endif
-#define aoc_avx2_void AOC_AVX2 void
-#define aoc_avx512_void AOC_AVX512 void
 
 /* Zeroed memory, or NULL. A large table goes on huge pages, which spare random accesses a page-table walk. A small
  * one does not, since one touched byte would cost 2 MiB. AddressSanitizer can only watch memory from calloc. */

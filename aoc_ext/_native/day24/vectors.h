@@ -7,7 +7,7 @@
 enum { AOC_BAND = 12 };
 
 /* GCC's and Clang's own vector type becomes SSE2 on x86-64 and NEON on Arm. */
-#ifdef __GNUC__
+#ifdef AOC_GNU
 #define AOC_HAS_128 1
 typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias));
 #define RUN_DAYS static inline void aoc_run_days_128
@@ -41,11 +41,24 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #define RIGHT(a) _mm256_srli_epi64(a, 1)
 #include "day_loop.h"
 
-/* The same for AVX-512. A whole block stays in registers from the first day to the last, and each step of
+/* A bit for each of 64 bytes that equals `byte`. */
+AOC_AVX2 static inline uint64_t aoc_match_avx2(const uint8_t *text, uint8_t byte) {
+    __m256i wanted = _mm256_set1_epi8((char)byte);
+    uint32_t low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)text), wanted));
+    uint32_t high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)text + 1), wanted));
+    return (uint64_t)high << 32 | low;
+}
+#else /* here and below, never reached: the CPU checks say no */
+#define aoc_run_days_avx2(words, days, first, last) abort()
+#define aoc_match_avx2(text, byte) (abort(), 0)
+#endif
+
+#ifdef AOC_AVX512
+/* The day loop for AVX-512. A whole block stays in registers from the first day to the last, and each step of
  * `next_row` is one instruction: any function of three bits, named by its truth table. */
 enum { AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
 
-__attribute__((target("avx512f"))) static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t days) {
+AOC_AVX512 static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t days) {
     __m512i rows[AOC_BAND];
     for (int i = 0; i < AOC_BAND; i++) rows[i] = _mm512_load_si512(words + 8 * i);
 #pragma GCC unroll 1 /* eight copies would overflow the cache of decoded instructions */
@@ -69,22 +82,11 @@ __attribute__((target("avx512f"))) static inline void aoc_run_days_avx512(uint64
     }
     for (int i = 0; i < AOC_BAND; i++) _mm512_store_si512(words + 8 * i, rows[i]);
 }
-
-/* A bit for each of 64 bytes that equals `byte`. */
-__attribute__((target("avx2"))) static inline uint64_t aoc_match_avx2(const uint8_t *text, uint8_t byte) {
-    __m256i wanted = _mm256_set1_epi8((char)byte);
-    uint32_t low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)text), wanted));
-    uint32_t high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)text + 1), wanted));
-    return (uint64_t)high << 32 | low;
-}
-
-#else /* never reached: the CPU checks say no */
-#define aoc_run_days_avx2(words, days, first, last) abort()
+#else
 #define aoc_run_days_avx512(words, days) abort()
-#define aoc_match_avx2(text, byte) (abort(), 0)
 #endif
 
-/* The same at 128 bits. */
+/* aoc_match_avx2 at 128 bits. */
 #if defined(AOC_X86_64)
 #define AOC_HAS_MATCH_128 1
 static inline uint64_t aoc_match_128(const uint8_t *text, uint8_t byte) {
