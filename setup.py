@@ -27,6 +27,7 @@ setup(
             "cdivision": True,
             "auto_pickle": False,
             "autotestdict": False,
+            "freethreading_compatible": True,  # see guard.pxd
         },
     ),
     options={"build_ext": {"force": True}},  # changed flags alone would not trigger a rebuild

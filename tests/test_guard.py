@@ -1,16 +1,20 @@
 """Both kernels under interrupts, callbacks, threads and refused allocations."""
 
 import _thread
+import contextlib
 import itertools
 import multiprocessing
 import signal
+import sysconfig
 import threading
 import time
 from array import array
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
-from support import MOVEMENT_ANSWERS, MOVEMENTS
+from reference import spoken
+from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, python
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
@@ -245,3 +249,64 @@ def test_a_game_that_moves_on_while_it_is_copied_is_noticed():
     game.advance_to(2_000_000, None)
     with pytest.raises(RuntimeError, match="changed"):
         game.copy()
+
+
+def in_parallel(*works):
+    """The results of running each on a thread of its own, all from the same moment."""
+    barrier = threading.Barrier(len(works))
+    with ThreadPoolExecutor(len(works)) as pool:
+        return list(pool.map(lambda work: (barrier.wait(), work())[1], works))
+
+
+def insisting(work, times):
+    """A function that does `work` so many times, and returns the results of those not turned away."""
+
+    def run():
+        results = []
+        for _ in range(times):
+            with contextlib.suppress(RuntimeError):
+                results.append(work())
+        return results
+
+    return run
+
+
+def test_threads_that_share_a_game_get_each_number_once():
+    game = MemoryGame([0, 3, 6])
+    works = [lambda: [next(game)], lambda: game.take(7)] * 2
+    *taken, twins = in_parallel(*(insisting(work, 30_000) for work in works), insisting(game.copy, 50))
+    expected = spoken([0, 3, 6], game.turn + 20)
+    assert sorted(number for results in taken for numbers in results for number in numbers) == sorted(expected[:-20])
+    assert all(twin.take(20).tolist() == expected[twin.turn - 20 : twin.turn] for twin in twins)
+
+
+def test_threads_that_share_an_iterator_get_each_tile_once():
+    floor = Day24().puzzle
+    floor.advance_to(1000)
+    tiles = iter(floor)
+    assert sorted(itertools.chain(*in_parallel(*[lambda: list(tiles)] * 4))) == sorted(floor)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [list, HexFloor.copy, lambda floor: HexFloor.parse(floor.to_rle()), lambda floor: HexFloor(np.asarray(floor))],
+)
+def test_a_reader_beside_a_writer_sees_a_whole_state_or_none(read):
+    floor, added = HexFloor(), [(960 * i, 0) for i in range(1500)]  # each flip adds a block, and some move them all
+    turns = iter(added)
+    flips, *seen = in_parallel(
+        insisting(lambda: floor.flip(next(turns)), len(added)), *[insisting(lambda: set(read(floor)), 40)] * 3
+    )
+    assert len(flips) == len(floor) == len(added)
+    assert all(tiles == set(added[: len(tiles)]) for tiles in itertools.chain(*seen))
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs free-threaded Python")
+def test_the_gil_stays_off():
+    code = """
+import importlib, pkgutil, sys, warnings, aoc_ext._native as native
+warnings.simplefilter("error")
+modules = [importlib.import_module(each.name) for each in pkgutil.walk_packages(native.__path__, "aoc_ext._native.")]
+print(len(modules) > 10, sys._is_gil_enabled())
+"""
+    assert python(code, env={name: ENVIRONMENT[name] for name in ENVIRONMENT.keys() - {"PYTHON_GIL"}}) == "True False\n"

@@ -1,4 +1,8 @@
 # What both kernels need to run without the GIL: one user at a time, Ctrl-C, progress reports and a memory check.
+#
+# A guard is touched only with the GIL held. Free-threaded Python has none, so every method that is called from Python
+# takes `cython.critical_section`, a lock on its object that is let go wherever the GIL would be: in a `nogil` block,
+# and perhaps in any Python code. The same reasoning then holds for both kinds of Python.
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.time cimport monotonic_ns
@@ -16,7 +20,7 @@ cdef enum State:
     WORKING
 
 cdef struct Guard:
-    State state  # touched only with the GIL held, so it needs no lock
+    State state
     uint64_t changes  # lets a reader notice that the object has changed
     const Guard *source  # in a reader's own guard: that of the object being read
     int64_t poll_at
@@ -35,12 +39,15 @@ cdef inline int check_idle(Guard *guard) except -1:
     return check_readable(guard)
 
 
+cdef inline void start_clock(Guard *guard) noexcept:
+    guard.poll_at, guard.report_at = monotonic_ns() + POLL_NS, 0
+
+
 cdef inline int begin_work(Guard *guard) except -1:
     """Claim the object. The caller sets the state back to IDLE in a `finally` block."""
     check_idle(guard)
     guard.state = WORKING
-    guard.poll_at = monotonic_ns() + POLL_NS
-    guard.report_at = 0
+    start_clock(guard)
     return 0
 
 
@@ -49,7 +56,8 @@ cdef inline int begin_work(Guard *guard) except -1:
 
 cdef inline int begin_read(Guard *reader, const Guard *source) except -1:
     check_readable(source)
-    reader.source, reader.changes, reader.poll_at = source, source.changes, monotonic_ns() + POLL_NS
+    reader.source, reader.changes = source, source.changes
+    start_clock(reader)
     return 0
 
 

@@ -12,4 +12,6 @@ cdef class Floor:
     cdef int64_t black  # how many tiles are, or -1 until they are next counted
     cdef object require
 
+    cdef int64_t run_to(self, uint64_t target, progress) except -1
+    cdef int64_t counted(self) except -1
     cdef void changed(self) noexcept nogil

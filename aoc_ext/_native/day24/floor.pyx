@@ -1,5 +1,6 @@
 """Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by days.pyx."""
 
+cimport cython
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
@@ -48,6 +49,7 @@ cdef class Floor:
         release(&self.table)
         free(self.spare.memory)
 
+    @cython.critical_section
     def copy(self, bint from_day_0=False):
         cdef Guard reader
         begin_read(&reader, &self.guard)
@@ -58,28 +60,24 @@ cdef class Floor:
         twin.black = self.black
         return twin
 
+    @cython.critical_section
     def count(self):
         """How many tiles are black."""
-        cdef uint64_t black
-        check_readable(&self.guard)
-        if self.black < 0:
-            if HAS_BUILTINS and use_avx2():
-                count_black_avx2(&self.table, &black)
-            else:
-                black = count_black(&self.table, False)
-            self.black = black
-        return self.black
+        return self.counted()
 
     def covers(self, Floor other not None):
         """Whether every black tile of `other` is black here."""
-        check_readable(&self.guard)
-        check_readable(&other.guard)
-        return covers(&self.table, &other.table)
+        with cython.critical_section(self, other):
+            check_readable(&self.guard)
+            check_readable(&other.guard)
+            return covers(&self.table, &other.table)
 
+    @cython.critical_section
     def is_black(self, int64_t u, int64_t v):
         check_readable(&self.guard)
         return is_black(&self.table, u, v)
 
+    @cython.critical_section
     def bounds(self, int64_t beyond=0):
         """(min_x, min_y, max_x, max_y) of the black tiles in doubled coordinates, or None.
 
@@ -113,6 +111,7 @@ cdef class Floor:
         """An iterator over (v, u, bits) for each piece of a row that has black tiles. Bit i is the tile (u + i, v)."""
         return Pieces(self)
 
+    @cython.critical_section
     def flip(self, int64_t u, int64_t v):
         cdef int64_t black = self.black
         begin_work(&self.guard)
@@ -124,11 +123,16 @@ cdef class Floor:
         finally:
             self.guard.state = IDLE
 
+    @cython.critical_section
     def step(self):
-        return self.advance_to(self.day + 1, None)
+        return self.run_to(self.day + 1, None)
 
+    @cython.critical_section
     def advance_to(self, uint64_t target, progress):
         """Run on to day `target` and return the count."""
+        return self.run_to(target, progress)
+
+    cdef int64_t run_to(self, uint64_t target, progress) except -1:
         cdef Run run = Run(&self.table, &self.spare, &self.guard, NULL)
         cdef uint64_t days, period
         cdef Watch watch
@@ -152,7 +156,18 @@ cdef class Floor:
             dismiss(run.crew)
             release(&watch.copy)
             self.guard.state = IDLE
-        return self.count()
+        return self.counted()
+
+    cdef int64_t counted(self) except -1:
+        cdef uint64_t black
+        check_readable(&self.guard)
+        if self.black < 0:
+            if HAS_BUILTINS and use_avx2():
+                count_black_avx2(&self.table, &black)
+            else:
+                black = count_black(&self.table, False)
+            self.black = black
+        return self.black
 
     cdef void changed(self) noexcept nogil:
         self.guard.changes += 1
@@ -160,17 +175,19 @@ cdef class Floor:
 
 
 cdef class Cursor:
-    """A place in a floor's rows."""
+    """A place in a floor's rows. The floor's lock covers it too."""
 
     cdef Floor floor
     cdef Guard reader
+    cdef bint finished
     cdef size_t rows_read  # counted across blocks
     cdef uint64_t bits  # what is left of the latest row read, which starts at (u, v)
     cdef int64_t u, v
 
     def __cinit__(self, Floor floor not None):
-        begin_read(&self.reader, &floor.guard)
         self.floor = floor
+        with cython.critical_section(floor):
+            begin_read(&self.reader, &floor.guard)
 
     def __iter__(self):
         return self
@@ -179,12 +196,12 @@ cdef class Cursor:
         """Move on until `bits` has a black tile."""
         cdef const Block *block
         cdef uint64_t key
-        if self.floor is None:
+        if self.finished:
             raise StopIteration
         check_unchanged(&self.reader)
         while self.bits == 0:
             if self.rows_read == self.floor.table.count * HEIGHT:
-                self.floor = None
+                self.finished = True
                 raise StopIteration
             block = &self.floor.table.store.blocks[self.rows_read // HEIGHT]
             self.bits = block.words[word_of(self.rows_read % HEIGHT)] >> MARGIN
@@ -196,14 +213,17 @@ cdef class Cursor:
 
 cdef class Tiles(Cursor):
     def __next__(self):
-        self.find_bits()
-        cdef int64_t u = self.u + lowest_bit(self.bits)
-        self.bits &= self.bits - 1
-        return 2 * u - self.v, self.v
+        cdef int64_t u
+        with cython.critical_section(self.floor):
+            self.find_bits()
+            u = self.u + lowest_bit(self.bits)
+            self.bits &= self.bits - 1
+            return 2 * u - self.v, self.v
 
 
 cdef class Pieces(Cursor):
     def __next__(self):
-        self.find_bits()
-        bits, self.bits = self.bits, 0
-        return self.v, self.u, bits
+        with cython.critical_section(self.floor):
+            self.find_bits()
+            bits, self.bits = self.bits, 0
+            return self.v, self.u, bits

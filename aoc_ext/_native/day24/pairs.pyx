@@ -1,5 +1,6 @@
 """A floor's black tiles to and from a buffer of int64 pairs (x, y), such as a NumPy array."""
 
+cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from ..bits cimport lowest_bit
@@ -32,18 +33,19 @@ def to_pairs(Floor floor not None, allocate):
     cdef uint64_t bits
     cdef Py_ssize_t count = 0
     cdef size_t i
-    begin_read(&reader, &floor.guard)
-    result = allocate(floor.count())
-    cdef int64_t[:, ::1] pairs = result
-    check_unchanged(&reader)
-    for i in range(1, floor.table.count):
-        top = first_v(floor.table.places[i].key)
-        left = 2 * first_u(floor.table.places[i].key) - top
-        for row in range(HEIGHT):
-            bits = floor.table.store.blocks[i].words[word_of(row)] >> MARGIN
-            while bits:
-                pairs[count, 0], pairs[count, 1] = left - row + 2 * lowest_bit(bits), top + row
-                bits, count = bits & (bits - 1), count + 1
-        if i % 64 == 0:
-            poll(&reader)
+    cdef int64_t[:, ::1] pairs
+    with cython.critical_section(floor):
+        begin_read(&reader, &floor.guard)
+        pairs = result = allocate(floor.counted())
+        check_unchanged(&reader)
+        for i in range(1, floor.table.count):
+            top = first_v(floor.table.places[i].key)
+            left = 2 * first_u(floor.table.places[i].key) - top
+            for row in range(HEIGHT):
+                bits = floor.table.store.blocks[i].words[word_of(row)] >> MARGIN
+                while bits:
+                    pairs[count, 0], pairs[count, 1] = left - row + 2 * lowest_bit(bits), top + row
+                    bits, count = bits & (bits - 1), count + 1
+            if i % 64 == 0:
+                poll(&reader)
     return result

@@ -1,5 +1,6 @@
 """Write the body of an RLE file, a chunk at a time, straight from a floor's blocks. runs.pyx reads it."""
 
+cimport cython
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
@@ -82,11 +83,12 @@ cdef class RunWriter:
     cdef char[CHUNK + WORD_BYTES] chunk
 
     def __cinit__(self, Floor floor not None):
-        begin_read(&self.reader, &floor.guard)
-        self.floor = floor
-        self.slots = self.shelf = self.slot = sorted_slots(&floor.table, &self.reader, floor.require)
-        if self.slots.key:
-            self.measure()
+        with cython.critical_section(floor):
+            begin_read(&self.reader, &floor.guard)
+            self.floor = floor
+            self.slots = self.shelf = self.slot = sorted_slots(&floor.table, &self.reader, floor.require)
+            if self.slots.key:
+                self.measure()
         self.pen = Pen(NULL, 0, self.left, self.left, self.top, 0)
 
     def __dealloc__(self):
@@ -113,6 +115,10 @@ cdef class RunWriter:
         return self
 
     def __next__(self):
+        with cython.critical_section(self.floor):
+            return self.next_chunk()
+
+    cdef bytes next_chunk(self):
         cdef Pen pen = self.pen  # a local, which the compiler can keep in registers
         cdef const Slot *slot
         cdef uint64_t bits

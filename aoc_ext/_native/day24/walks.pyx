@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from ..bits cimport bit_count, lowest_bit
-from ..guard cimport IDLE, begin_work, poll
+from ..guard cimport poll, start_clock
 from ..machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, avx2_void, builtin_bit_count
 from .backends cimport use_avx2
 from .blocks cimport flip_row
@@ -156,18 +156,16 @@ cdef Py_ssize_t follow(Floor floor, Reader *reader) except -2 nogil:
 
 
 def follow_walks(Floor floor not None, bytes text not None):
-    """Flip a tile for each line of `text` that has a step; there must be fewer than 2**30 in a line.
+    """Flip a tile for each line of `text` that has a step, on a floor that nothing else can reach yet.
 
+    A line must have fewer than 2**30 steps.
     Returns -1, or the offset of the first byte that is not part of a step, a gap or a line break.
     """
     cdef Reader reader
     cdef Py_ssize_t fault
     reader.text, reader.size, reader.at = text, len(text), 0
-    begin_work(&floor.guard)
-    try:
-        floor.changed()
-        with nogil:
-            fault = follow(floor, &reader)
-    finally:
-        floor.guard.state = IDLE
+    floor.changed()
+    start_clock(&floor.guard)
+    with nogil:
+        fault = follow(floor, &reader)
     return fault
