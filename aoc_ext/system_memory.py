@@ -2,9 +2,9 @@
 
 import os
 
-# Where each cgroup version is mounted, its files for the limit and the usage, and its name for reclaimable cache.
-_CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
-_CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "inactive_file")
+# Where each cgroup version is mounted, its files for the limit and the usage, and its prefix for the statistics.
+_CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
+_CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
 
 _UNCHECKED_BYTES = 4 << 20  # asking the system about less would cost more than allocating it
 
@@ -36,12 +36,15 @@ def _cgroup_headrooms(root: str) -> list[int]:
         _, controllers, group = line.split(":", 2)
         if controllers and "memory" not in controllers.split(","):
             continue
-        mount, limit_file, usage_file, cache_name = _CGROUP_V1 if controllers else _CGROUP_V2
+        mount, limit_file, usage_file, prefix = _CGROUP_V1 if controllers else _CGROUP_V2
         names = [name for name in group.split("/") if name]
         for depth in range(len(names) + 1):  # an ancestor's limit binds too
             folder = os.path.join(root, mount, *names[:depth])
             if (limit := _number(folder, limit_file)) is not None:
-                cache = _number(folder, "memory.stat", cache_name + " ") or 0
+                # The kernel takes back file cache, active or not, before it refuses memory.
+                cache = sum(
+                    _number(folder, "memory.stat", f"{prefix}{age}_file ") or 0 for age in ("active", "inactive")
+                )
                 found.append(limit - (_number(folder, usage_file) or 0) + cache)
     return found
 

@@ -50,7 +50,7 @@ def test_cgroup_v2_counts_ancestors_and_reclaimable_cache(tmp_path):
         "sys/fs/cgroup/outer/memory.stat": "active_file 5\ninactive_file 200\n",
         "sys/fs/cgroup/outer/inner/memory.max": "max\n",
     }
-    assert fake_system(tmp_path, files) == [(500, "the cgroup limit")]
+    assert fake_system(tmp_path, files) == [(505, "the cgroup limit")]
 
 
 def test_cgroup_v1_in_a_container_that_sees_only_its_own_group(tmp_path):
@@ -60,6 +60,16 @@ def test_cgroup_v1_in_a_container_that_sees_only_its_own_group(tmp_path):
         "sys/fs/cgroup/memory/memory.usage_in_bytes": "400\n",
     }
     assert fake_system(tmp_path, files) == [(600, "the cgroup limit")]
+
+
+def test_cgroup_v1_that_is_full_of_cache(tmp_path):
+    files = {
+        "proc/self/cgroup": "4:memory:/\n",
+        "sys/fs/cgroup/memory/memory.limit_in_bytes": "1000\n",
+        "sys/fs/cgroup/memory/memory.usage_in_bytes": "1000\n",
+        "sys/fs/cgroup/memory/memory.stat": "active_file 1\ntotal_inactive_file 20\ntotal_active_file 900\n",
+    }
+    assert fake_system(tmp_path, files) == [(920, "the cgroup limit")]
 
 
 def test_the_tightest_limit_is_named(monkeypatch):
