@@ -148,10 +148,13 @@ def test_bad_input_names_the_file_and_is_escaped(tmp_path):
     assert_refused(cli(15, input=""), "standard input", "empty")
 
 
+def test_a_folder_is_not_input(tmp_path):
+    assert_refused(cli(15, tmp_path), str(tmp_path), "this is a folder")
+
+
 @linux_only
 def test_unreadable_input(tmp_path):
     assert_refused(cli(15, tmp_path / "no\x1b\nfile"), r"no\x1b\nfile", "no such file")
-    assert_refused(cli(15, tmp_path), str(tmp_path), "folder")
     assert_refused(cli(24, "/dev/zero"), "/dev/zero", "256 MiB")
     with open(tmp_path / "large", "wb") as file:
         file.truncate(2**28 + 1)
@@ -182,10 +185,13 @@ def test_failed_writes(tmp_path, unbuffered):
     assert_refused(cli(24, MOVEMENTS, preexec_fn=lambda: os.close(1), **options), "closed")
 
 
-@linux_only
-@pytest.mark.parametrize("arguments", [[15, NUMBERS, "--turns", "1e9"], [24, MOVEMENTS, "--days", "1e9"]])
+@pytest.mark.parametrize("arguments", [[15, NUMBERS, "--turns", "1e8"], [24, MOVEMENTS, "--days", "1e9"]])
 @pytest.mark.parametrize(
-    ("stop", "status"), [(lambda child: child.stdout.close(), 1), (lambda child: child.send_signal(signal.SIGINT), 130)]
+    ("stop", "status"),
+    [
+        (lambda child: child.stdout.close(), 1),
+        pytest.param(lambda child: child.send_signal(signal.SIGINT), 130, marks=linux_only),
+    ],
 )
 def test_a_closed_pipe_or_ctrl_c_stops_a_list_quietly(arguments, stop, status):
     with subprocess.Popen(
@@ -193,7 +199,6 @@ def test_a_closed_pipe_or_ctrl_c_stops_a_list_quietly(arguments, stop, status):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         env=ENVIRONMENT,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job starts with it ignored
     ) as child:
         assert child.stdout.readline() in (b"1 8\n", b"0 276\n")
         stop(child)

@@ -6,6 +6,7 @@ import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
 
 from aoc_ext import HexFloor, MemoryGame
+from aoc_ext.cli import main
 from aoc_ext.writing import rle
 
 ENDLESS = [24, MOVEMENTS, "--days", "1e9"]  # a refusal that came after the work would never come
@@ -15,6 +16,27 @@ def test_a_bad_destination_is_reported_before_the_work(tmp_path):
     assert_refused(cli(*ENDLESS, "-o", tmp_path / "missing/floor.png"), "floor.png", "folder does not exist")
     (tmp_path / "folder.png").mkdir()
     assert_refused(cli(*ENDLESS, "-o", tmp_path / "folder.png"), "not a file")
+
+
+@pytest.mark.parametrize("name", ["x" * 300, *(["what?", "a|b", "12:30", "a<b"] if sys.platform == "win32" else [])])
+def test_an_impossible_name_is_reported_before_the_work(tmp_path, name):
+    assert_refused(cli(*ENDLESS, "-o", tmp_path / f"{name}.rle"), f"{name}.rle", "name")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_drive_that_numbers_every_file_0(tmp_path, monkeypatch, capsys):
+    def unnumbered(stat):
+        return lambda *arguments, **options: os.stat_result(
+            ((status := stat(*arguments, **options))[0], 0, *status[2:])
+        )
+
+    source, other = shutil.copy(MOVEMENTS, tmp_path / "input.rle"), tmp_path / "other.rle"
+    other.touch()
+    monkeypatch.setattr(os, "stat", unnumbered(os.stat))
+    monkeypatch.setattr(os, "fstat", unnumbered(os.fstat))
+    assert main(["24", str(source), "-o", str(other)]) == 0 and other.stat().st_size
+    assert main(["24", str(source), "-o", os.path.join(tmp_path, ".", "input.rle")]) == 1
+    assert "is the input" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("locked", ["folder", "floor.rle"])

@@ -1,5 +1,6 @@
 """The program's input, standard output and standard error."""
 
+import errno
 import os
 import sys
 
@@ -13,19 +14,31 @@ def read_input(options: Options) -> bytes:
     try:
         with open(0 if options.from_stdin else options.file, "rb", closefd=not options.from_stdin) as file:
             status = os.fstat(file.fileno())
-            if options.output and os.path.exists(options.output) and os.path.samestat(status, os.stat(options.output)):
+            if options.output and _is_the_input(options.output, options, status):
                 raise InputError("the output file is the input file; choose another name")
             check_size(status.st_size)
             chunks, size = [], 0
             while size <= MAX_INPUT and (chunk := file.read(max(status.st_size - size, 1 << 16))):
                 chunks.append(chunk)
                 size += len(chunk)
-    except IsADirectoryError:
-        raise InputError("this is a folder (a directory), not a file") from None
     except OSError as error:
+        if isinstance(error, IsADirectoryError) or os.path.isdir(options.file):  # Windows says "Permission denied"
+            raise InputError("this is a folder (a directory), not a file") from None
         raise InputError(error.strerror or "cannot be read") from None
     check_size(size)
     return b"".join(chunks)
+
+
+def _is_the_input(path: str, options: Options, status: os.stat_result) -> bool:
+    if not os.path.exists(path):
+        return False
+    if status.st_ino:
+        return os.path.samestat(status, os.stat(path))
+    # Some network drives number every file 0. Go by name, or for standard input by size and time.
+    if options.from_stdin:
+        other = os.stat(path)
+        return status.st_size > 0 and (status.st_size, status.st_mtime_ns) == (other.st_size, other.st_mtime_ns)
+    return os.path.normcase(os.path.realpath(path)) == os.path.normcase(os.path.realpath(options.file))
 
 
 def open_output() -> None:
@@ -53,6 +66,8 @@ def print_results(text: str) -> None:
     except OSError as error:
         # Python would try the same flush again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a closed pipe
+            raise BrokenPipeError from None
         error.filename = "standard output"
         raise
 

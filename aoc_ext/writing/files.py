@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import sys
 from collections.abc import Iterable
 
 Path = str | os.PathLike[str]
@@ -18,6 +19,21 @@ def check_writable(path: Path) -> None:
         raise FileExistsError(errno.EEXIST, "this is a folder or a device, not a file", os.fspath(path))
     if not os.access(folder, os.W_OK) or (os.path.exists(target) and not os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+    if not os.path.exists(target):
+        _check_name(target, path)
+
+
+def _check_name(target: str, path: Path) -> None:
+    """Only a drive knows which names it takes, so try one that differs in its extension alone."""
+    if sys.platform == "win32" and ":" in os.path.basename(target):  # would name a hidden stream of another file
+        raise OSError(errno.EINVAL, "a file's name cannot hold a colon", os.fspath(path))
+    trial = target[:-3] + "~" + os.urandom(1).hex()
+    try:
+        with contextlib.suppress(FileExistsError):
+            os.close(os.open(trial, os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+            os.remove(trial)
+    except OSError as error:
+        raise OSError(error.errno, f"cannot make a file of this name ({error.strerror})", os.fspath(path)) from None
 
 
 def replace(path: Path, chunks: Iterable[bytes]) -> None:
