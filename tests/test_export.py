@@ -56,7 +56,7 @@ def test_a_destination_that_may_not_be_written_is_refused(tmp_path, monkeypatch,
 def test_a_missing_extra_is_reported_before_the_work(tmp_path, arguments, name):
     code = "import sys; sys.modules['PIL'] = sys.modules['matplotlib'] = None; import aoc_ext.cli as c; exit(c.main())"
     result = run([sys.executable, "-c", code, *arguments, "-o", tmp_path / name])
-    assert_refused(result, 'pip install ".[pictures]"')
+    assert_refused(result, "pip install " + {15: "matplotlib`", 24: "pillow`"}[arguments[0]], "pipx", "uvx")
 
 
 @linux_only

@@ -5,9 +5,11 @@ import os
 
 from .files import Path, check_writable
 
+_MODULES = {"pillow": "PIL"}  # where a package is imported under another name
+
 
 class Formats:
-    """One day's extensions, each with the modules that it needs."""
+    """One day's extensions, each with the packages that it needs."""
 
     def __init__(self, day: int, needs: dict[str, list[str]]) -> None:
         self.day, self.needs = day, needs
@@ -24,10 +26,14 @@ class Formats:
         """Raise now whatever can be known to stop `path` being written. Returns its extension."""
         suffix = self.suffix_of(path)
         check_writable(path)
-        if not all(map(importlib.util.find_spec, self.needs[suffix])):
-            raise ImportError('this picture needs the pictures extra: run pip install ".[pictures]" in the checkout')
+        missing = [name for name in self.needs[suffix] if not importlib.util.find_spec(_MODULES.get(name, name))]
+        if missing:
+            raise ImportError(
+                f"this picture needs {' and '.join(missing)}: run `pip install {' '.join(missing)}`,"
+                " or use `pipx inject` or `uvx --with`"
+            )
         return suffix
 
 
 GAME = Formats(15, {".png": ["numpy", "matplotlib"], ".svg": ["numpy", "matplotlib"]})
-FLOOR = Formats(24, {".png": ["numpy", "PIL"], ".svg": [], ".gif": ["numpy", "PIL"], ".rle": []})
+FLOOR = Formats(24, {".png": ["numpy", "pillow"], ".svg": [], ".gif": ["numpy", "pillow"], ".rle": []})
