@@ -4,7 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from support import ROOT, run
+import pytest
+from support import ENVIRONMENT, MOVEMENTS, ROOT, assert_refused, run
 
 from aoc_ext._native.day15 import game
 
@@ -22,11 +23,26 @@ def test_the_kernels_were_built_from_these_sources():
             assert built_from.read_bytes() == source.read_bytes(), f"{source.name} has changed: run pip install ."
 
 
-def test_an_unbuilt_checkout_says_how_to_build(tmp_path):
-    shutil.copytree(ROOT / "aoc_ext", tmp_path / "aoc_ext", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    (tmp_path / "setup.py").touch()
-    result = run([sys.executable, "-E", "-S", "-m", "aoc_ext", "--version"], cwd=tmp_path)
-    assert result.returncode == 1 and "run `pip install .`" in result.stderr
+@pytest.fixture
+def unbuilt(tmp_path):
+    shutil.copytree(ROOT / "aoc_ext", tmp_path / "clone/aoc_ext", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
+    (tmp_path / "clone/setup.py").touch()
+    return tmp_path / "clone"
+
+
+def test_an_unbuilt_checkout_says_how_to_build(unbuilt):
+    result = run([sys.executable, "-E", "-S", "-m", "aoc_ext", "--version"], cwd=unbuilt)
+    assert_refused(result, "run `pip install .`")
+    result = run([sys.executable, "-E", "-S", "-c", "import aoc_ext"], cwd=unbuilt)
+    assert "ImportError: aoc_ext is not built" in result.stderr
+
+
+def test_a_stray_setup_py_does_not_hide_the_installed_kernels(unbuilt, tmp_path):
+    site = tmp_path / "site-packages"
+    shutil.copytree(Path(game.__file__).parents[2], site / "aoc_ext")
+    (site / "setup.py").touch()
+    options = {"cwd": unbuilt, "env": ENVIRONMENT | {"PYTHONPATH": str(site)}}
+    assert run([sys.executable, "-S", "-m", "aoc_ext", 24, MOVEMENTS, "--part", 2], **options).stdout == "3773\n"
 
 
 LAYERS = [

@@ -4,21 +4,37 @@ import os
 import sys
 from collections.abc import Callable
 
-# `python -m aoc_ext` in a checkout imports the source folder, which holds no compiled modules. Take them from the
-# installed package, and look there first so that an old in-place build cannot hide a fresh install.
-if os.path.exists(os.path.join(__path__[0], "..", "..", "setup.py")):
-    for _entry in sys.path:
-        _installed = os.path.join(_entry, "aoc_ext", "_native")
-        if os.path.isdir(_installed) and not os.path.exists(os.path.join(_entry, "setup.py")):
-            __path__.insert(0, _installed)
-            break
+
+def _installed_kernels() -> list[str]:
+    """For a checkout, the folder of the installed package's compiled modules.
+
+    `python -m aoc_ext` in a checkout imports the source folder, which holds none.
+    """
+    root = os.path.dirname(os.path.dirname(__path__[0]))
+    if root.endswith(("site-packages", "dist-packages")) or not os.path.exists(os.path.join(root, "setup.py")):
+        return []
+    from importlib.machinery import EXTENSION_SUFFIXES
+
+    for entry in sys.path:
+        folder = os.path.abspath(os.path.join(entry, "aoc_ext", "_native"))
+        built = any(os.path.exists(os.path.join(folder, "day15", "game" + suffix)) for suffix in EXTENSION_SUFFIXES)
+        if built and folder != os.path.abspath(__path__[0]):
+            return [folder]
+    return []
+
+
+__path__[:0] = _installed_kernels()  # first, so that an old in-place build cannot hide a fresh install
 
 try:
     from .day15.game import Game
     from .day24.floor import Floor
     from .day24.walks import follow_walks
 except ModuleNotFoundError:
-    raise ImportError("aoc_ext is not built for this Python: run `pip install .` in the checkout") from None
+    _advice = "aoc_ext is not built for this Python: run `pip install .` in the checkout"
+    # `python -m aoc_ext` imports the package before it runs __main__.py, so only this can spare it a traceback.
+    if sys.argv[0] == "-m" and sys.orig_argv[-len(sys.argv)].removeprefix("-m") == "aoc_ext":
+        raise SystemExit(_advice) from None
+    raise ImportError(_advice) from None
 
 Progress = Callable[[int, int], object] | None  # is given the turn or day reached, and the target
 
