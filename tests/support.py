@@ -19,6 +19,9 @@ COMMAND = [sys.executable, "-m", "aoc_ext"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(aoc_ext.__file__).parent.parent)}
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+measures_memory = pytest.mark.skipif(
+    sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, with no emulator's memory counted"
+)
 
 
 def run(command, **options):

@@ -38,8 +38,9 @@ def test_day_24(row, backend):
 
 @pytest.mark.parametrize("row", table("inputs.tsv"))
 def test_inputs(row):
+    """The file is piped, so that its name cannot match."""
     result = cli(row["day"], "--part", 1, "-", input=(CASES / row["file"]).read_bytes(), text=False)
-    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()  # piped, so no file name can match
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode().replace(os.linesep, "\n")
     if row["part1"]:
         assert result.stdout == row["part1"] + "\n"
     else:

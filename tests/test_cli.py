@@ -202,7 +202,8 @@ def test_a_closed_pipe_or_ctrl_c_stops_a_list_quietly(arguments, stop, status):
     ) as child:
         assert child.stdout.readline() in (b"1 8\n", b"0 276\n")
         stop(child)
-        assert (child.communicate(timeout=60)[1], child.returncode) == (b"", status)
+        errors = child.stderr.read() if child.stdout.closed else child.communicate(timeout=60)[1]
+        assert (errors, child.wait(60)) == (b"", status)
 
 
 def test_a_plain_run_imports_nothing_it_does_not_need():

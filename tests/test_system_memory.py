@@ -1,7 +1,7 @@
 import pickle
 
 import pytest
-from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, python
+from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, measures_memory, python
 
 from aoc_ext import HexFloor, system_memory
 from aoc_ext._native.day24.run_writer import joined
@@ -79,19 +79,19 @@ def test_the_tightest_limit_is_named(monkeypatch):
         system_memory.require(60 * MIB)
 
 
-@linux_only
+@measures_memory
 def test_a_game_that_cannot_fit_is_refused():
     result = cli(15, NUMBERS, "--turns", "1e9", preexec_fn=limited("RLIMIT_AS", 300 * MIB))
     assert_refused(result, "not enough memory", "MiB", "RLIMIT_AS")
 
 
-@linux_only
+@measures_memory
 def test_a_floor_that_outgrows_memory_fails_cleanly():
     result = cli(24, MOVEMENTS, "--days", "1e6", preexec_fn=limited("RLIMIT_AS", 40 * MIB))
     assert_refused(result, "not enough memory", "MiB")
 
 
-@linux_only
+@measures_memory
 def test_an_allocation_that_fails_despite_the_check_leaves_the_game_valid():
     code = """
 from aoc_ext._native import Game
@@ -105,7 +105,7 @@ except MemoryError as error:
     assert python(code, preexec_fn=limited("RLIMIT_AS", 300 * MIB)) == "True [0, 2, 0, 2, 2, 1]\n"
 
 
-@linux_only
+@measures_memory
 @pytest.mark.parametrize(
     ("work", "most"),
     [
@@ -122,7 +122,7 @@ def test_peak_memory(work, most):
 SOLID = "x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 400 + "!"  # 80 MiB of blocks
 
 
-@linux_only
+@measures_memory
 @pytest.mark.parametrize("work", ["floor.to_rle()", "pickle.dumps(floor)", "floor.save('floor.rle')"])
 def test_writing_rle_takes_little_memory(work, tmp_path):
     assert peak_growth(work, f"import pickle; floor = HexFloor.parse({SOLID!r})", cwd=tmp_path) < 10
