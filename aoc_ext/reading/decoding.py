@@ -11,7 +11,8 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"
-_SPACES = "\t\v\f\xa0\u2002\u2003\u2007\u2009\u202f\u3000\udca0"  # the last is Latin-1's no-break space, undecoded
+_BREAKS = ["\r\n", *"\r\v\f\x85\u2028\u2029"]  # a vertical tab is Word's line break
+_SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\udca0"  # the last is Latin-1's no-break space, undecoded
 
 
 def decode(data: bytes) -> str:
@@ -27,7 +28,9 @@ def decode(data: bytes) -> str:
         text = text.replace(character, "")
     for character in _SPACES:
         text = text.replace(character, " ")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    for line_break in _BREAKS:
+        text = text.replace(line_break, "\n")
+    return text
 
 
 def _encoding(data: bytes) -> str:
