@@ -3,7 +3,8 @@
 import re
 
 from ..errors import InputError
-from .notes import SENTENCE
+
+SENTENCE = r"\s*your puzzle input (?:is|was):?"  # how day 15's page introduces its list
 
 _LOGGED_OUT = r"puzzle inputs differ by user"
 _TOO_EARLY = r"please don.t repeatedly request"

@@ -3,8 +3,7 @@
 import re
 
 from ..errors import InputError
-
-SENTENCE = r"\s*your puzzle input (?:is|was):?"  # how day 15's page introduces its list
+from .diagnosis import fault
 
 _COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
 
@@ -24,13 +23,36 @@ _LABEL = rf" *(?={_LETTER})(?!{_WALK_AND_COLON}).*: *"
 
 _TITLE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL})$"
 
+# Data that a line of either shape may still hold. Each pattern's group `data` finds it.
+_IN_A_WORD = r"[\w\u0300-\u036f\udc80-\udcff]"  # with combining accents, and Latin-1's letters undecoded
+_STEP = r"[ns]?[ew]"
+_LAST_WALK = rf"(?:{_STEP})+(?!{_IN_A_WORD})(?=[^\w\n]*$)"
+_NO_WORD = rf"(?:(?=[nsew]{{4}})(?:{_STEP})+|[nsew]{{8,}})(?!{_IN_A_WORD})"  # too long to be "new", "see" or "we"
+WALK_IN_TITLE = rf"(?i)(?<!{_IN_A_WORD})(?P<data>{_LAST_WALK}|{_NO_WORD})"
 
-def without_notes(text: str) -> str:
-    """`text` without its comments and titles. What remains keeps its line and column."""
-    text = re.sub(_COMMENT, "", text)
+_NAMED_NUMBER = rf"(?:{_EVENT}{_DAY}|{_DAY}|part *[12]|dec(?:ember)? [0-9]{{1,2}},? 2020|\(2020\))(?![,;]?[0-9])"
+LIST_IN_TITLE = rf"(?i){_NAMED_NUMBER}|(?<![0-9])(?P<data>[0-9]+[ ,;\"'\u2018-\u201d()\[\]]+[0-9])"
+
+
+def titles_end(text: str) -> int:
+    """Where the titles at the top of `text` end. It must have no comments."""
     start = 0
     while title := re.compile(_TITLE).match(text, start):
         start = title.end()
+    return start
+
+
+def without_comments(text: str) -> str:
+    return re.sub(_COMMENT, "", text)
+
+
+def without_notes(text: str, data_in_title: str) -> str:
+    """`text` without its comments and titles. What remains keeps its line and column."""
+    text = without_comments(text)
+    start = titles_end(text)
+    for found in re.compile(data_in_title, re.MULTILINE).finditer(text, 0, start):
+        if found["data"]:
+            raise fault(text, found.start(), "the title may hold data at {}: put it below, or start a comment with #")
     text = "\n" * text.count("\n", 0, start) + text[start:]
     if not re.search(r"[^ \n,]", text):
         raise InputError("the input is empty: it holds no puzzle data")

@@ -6,8 +6,8 @@ from array import array
 from ..errors import InputError
 from ..limits import MAX_NUMBER
 from .decoding import decode
-from .diagnosis import WALKS_OR_RLE, fault, stray_text
-from .notes import SENTENCE, without_notes
+from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
+from .notes import LIST_IN_TITLE, without_notes
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
@@ -17,7 +17,7 @@ _EXPECTED = "whole numbers, such as 0,3,6"
 
 def read(data: bytes) -> "array[int]":
     """The starting numbers in `data`, or an InputError."""
-    text = without_notes(decode(data)).rstrip(" \n")
+    text = without_notes(decode(data), LIST_IN_TITLE).rstrip(" \n")
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         text = re.sub(r".", " ", sentence.group()) + text[sentence.end() :]
     if text.endswith(".") and not text.endswith((" .", "\n.", ",.")):  # the full stop of that sentence

@@ -3,14 +3,14 @@
 from .._native import Floor, follow_walks
 from ..system_memory import require
 from .diagnosis import NUMBERS, fault, stray_text
-from .notes import without_notes
+from .notes import WALK_IN_TITLE, without_notes
 
 _EXPECTED = "a step: e, se, sw, w, nw, ne"
 
 
 def read(text: str) -> Floor:
     """The floor for the walks in `text`, or an InputError."""
-    text = without_notes(text)
+    text = without_notes(text, WALK_IN_TITLE)
     floor = Floor(require)
     at = follow_walks(floor, text.encode("ascii", "replace"))  # one byte a character, so offsets carry over
     if at < 0:
