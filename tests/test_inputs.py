@@ -237,7 +237,9 @@ def lax_meaning(day, data):
     bom_or_zero = data[:2] in (b"\xff\xfe", b"\xfe\xff") or 0 in data
     big_endian = data[:2] == b"\xfe\xff" or (data[:2] != b"\xff\xfe" and data[::2].count(0) > data[1::2].count(0))
     text = data.decode(("utf-16-be" if big_endian else "utf-16-le") if bom_or_zero else "utf-8", "replace")
-    lines = [line.partition("#")[0].lower() for line in re.split("[\r\n\v\f\x85\u2028\u2029]", text.replace("\u200b", ""))]
+    lines = [
+        line.partition("#")[0].lower() for line in re.split("[\r\n\v\f\x85\u2028\u2029]", text.replace("\u200b", ""))
+    ]
     lines = [line for line in lines if ":" not in line and "day" not in line]
     if day == 15:
         return spoken([int(digits) for digits in re.findall("[0-9]+", " ".join(lines))], 30)

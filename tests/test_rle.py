@@ -90,21 +90,61 @@ def test_other_programs_forms(text, encoding):
     assert (floor.day, set(floor)) == (0, {(0, 0), (2, 0), (0, 2)})
 
 
+GOLLY_READS = [
+    "x = 1, y = 1, rule = B2/S12H\n2o2$bo!",
+    "x = -5, y = -99999999999, rule = B2/S12H\n2o2$bo!",
+    "x=3 y=3 rule=B2/S12H\n2o2$bo!",
+    "x=3, y=3, h=-2, v=1, rule=B2/S12H, skip = 2\n2o2$bo!",
+    "x = 3, y = 3, rule B2/12H # my floor\n2o2$bo!",
+    "x = 3, y = 3, rule = S12B2H:T0,0\n2o2$bo!",
+    "#r B3/S23\n#r B2/S12H\nx = 3, y = 3\n2o2$bo!",
+    "#r B3/S23\n" + HEADER + "2o2$bo!",
+    "#CXRLE Zoom=4 Pos=0,0 Position=7\n" + HEADER + "2o2$bo!",
+    HEADER + "2x2$by!",
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *GOLLY_READS,
+        "--- Day 24: Lobby Layout ---\n#CXRLE Gen = 0 # not Gen=5\nMy floor: # so far\n" + HEADER + "2o2$bo!",
+        "#r B2/S12H\nx = 3, y = 3 # rule = Life\n2o2$bo!",
+    ],
+)
+def test_headers_are_read_as_golly_reads_them(text):
+    floor = HexFloor.parse(text)
+    assert (floor.day, set(floor)) == (0, {(0, 0), (2, 0), (0, 2)})
+
+
+@needs_golly
+@pytest.mark.parametrize("text", GOLLY_READS)
+def test_golly_agrees_on_those(text, tmp_path):
+    (tmp_path / "floor.rle").write_text(text + "\n")
+    count = run(["bgolly", "-m", 30, "-i", 30, tmp_path / "floor.rle"]).stdout.split()[-1]
+    assert int(count) == HexFloor.parse(text).advance_to(30) > 0
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("x = 3, y = 3\no!", "B3/S23"),
         ("x = 3, y = 3, rule = B3/S23\no!", "B2/S12H"),
         ("x = 3, y = 3, rule = B2/S12\no!", "B2/S12H"),
-        ("x = 3, y = 3, rule = B2/S12H:T9,9\no!", "B2/S12H"),
+        ("x = 3, y = 3, rule = B2/S12H:T9,9\no!", "':T9,9' after the rule is a bounded grid.*B2/S12H"),
         ("x = 3, y", "header"),
         (HEADER, "truncated"),
         (HEADER + "2o$3", "truncated"),
         (HEADER + "2z!", "unexpected '2z!'"),
         (HEADER + "2!", "unexpected"),
         (HEADER + "0o!", "run count"),
-        (HEADER + "4o!", "run count"),
-        (HEADER + "3$o!", "run count"),
+        (HEADER + "9" * 11 + "$o!", "run count"),
+        (HEADER + "xA!", "unexpected"),
+        (HEADER[:-1] + " 2o$\no!", "'2o\\$' are in the RLE header"),
+        ("#r B3/S23\nx = 3, y = 3\no!", "rule is 'B3/S23'"),
+        ("#r B2/S12H\nx = 3, y = 3, rule = Life\no!", "rule is 'Life'"),
+        ("x = 3, y = 3, rule =\no!", "no rule"),
+        ("#CXRLE Gen=1,000\n" + HEADER + "o!", "'Gen=1,000'"),
         (HEADER + "9" * 5000 + "b!", "run count"),
         ("x = 999999999, y = 1, rule = B2/S12H\n999999999o!", "1,000,000 black"),
         ("#CXRLE Pos=500000000,0\n" + HEADER + "2o!", "1,000,000,000"),

@@ -31,8 +31,8 @@ def read_floor(data: bytes) -> Floor:
     from . import decoding, rle, walks
 
     text = decoding.decode(data)
-    header = rle.header_offset(text)
-    return walks.read(text) if header is None else rle.read(text, header)
+    header = rle.find_header(text)
+    return walks.read(text) if header is None else rle.read(text, *header)
 
 
 def _plain_list(data: bytes) -> array[int] | None:

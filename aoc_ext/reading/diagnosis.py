@@ -16,10 +16,11 @@ NUMBERS = rf"(?:{SENTENCE})?[\s\[(\"']*[0-9][0-9\s,;.\[\]()\"']*\Z"
 WALKS_OR_RLE = r"\s*(?:x *=|[ns]?[ew][nsew\s,]*\Z)"
 
 
-def fault(text: str, at: int, problem: str) -> InputError:
-    """An error at offset `at`. Any `{}` in `problem` becomes a short, escaped quote of the text there."""
-    word = re.compile(r"[^ \n,;]{1,21}|.?").match(text, at)
-    piece = word.group() if word else ""
+def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputError:
+    """An error at offset `at`. Any `{}` in `problem` becomes a short, escaped quote of `piece`, or of the text there."""
+    if piece is None:
+        word = re.compile(r"[^ \n,;]{1,21}|.?").match(text, at)
+        piece = word.group() if word else ""
     quote = ascii(piece[:20]) + ("..." if len(piece) > 20 else "")
     return InputError(problem.replace("{}", quote), text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
 

@@ -5,7 +5,7 @@ import re
 from ..errors import InputError
 from .diagnosis import fault
 
-_COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
+COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
 
 # A heading, such as "--- Day 24: Lobby Layout ---" or "Advent of Code 2020, day 15, part 2".
 _DECORATION = r"[-=* ]*"
@@ -34,22 +34,16 @@ _NAMED_NUMBER = rf"(?:{_EVENT}{_DAY}|{_DAY}|part *[12]|dec(?:ember)? [0-9]{{1,2}
 LIST_IN_TITLE = rf"(?i){_NAMED_NUMBER}|(?<![0-9])(?P<data>[0-9]+[ ,;\"'\u2018-\u201d()\[\]]+[0-9])"
 
 
-def titles_end(text: str) -> int:
-    """Where the titles at the top of `text` end. It must have no comments."""
-    start = 0
-    while title := re.compile(_TITLE).match(text, start):
-        start = title.end()
-    return start
-
-
-def without_comments(text: str) -> str:
-    return re.sub(_COMMENT, "", text)
+def is_title(line: str) -> bool:
+    return bool(re.match(_TITLE, re.sub(COMMENT, "", line)))
 
 
 def without_notes(text: str, data_in_title: str) -> str:
     """`text` without its comments and titles. What remains keeps its line and column."""
-    text = without_comments(text)
-    start = titles_end(text)
+    text = re.sub(COMMENT, "", text)
+    start = 0
+    while title := re.compile(_TITLE).match(text, start):
+        start = title.end()
     for found in re.compile(data_in_title, re.MULTILINE).finditer(text, 0, start):
         if found["data"]:
             raise fault(text, found.start(), "the title may hold data at {}: put it below, or start a comment with #")

@@ -1,4 +1,7 @@
-"""Golly's extended RLE format. Its cell (column, row) is the kernel's (u, v) = ((x + y) / 2, y)."""
+"""Golly's extended RLE format. Its cell (column, row) is the kernel's (u, v) = ((x + y) / 2, y).
+
+As in Golly, the header's sizes and any field that we do not know are passed over.
+"""
 
 import re
 
@@ -7,46 +10,67 @@ from .._native.day24.runs import RULE, read_runs
 from ..limits import MAX_DAY, reach
 from ..system_memory import require
 from .diagnosis import fault
+from .notes import COMMENT, is_title
 
-_HEADER = r" *x *= *([0-9]{1,10}) *, *y *= *([0-9]{1,10}) *(?:, *rule *= *(.*))?(?:\n|\Z)"
-_RULE_SPELLINGS = r"(?i)(?:B2/?S(?:12|21)|S?(?:12|21)/B?2)H"
+_HEADER_START = r" *x *= *[-+]?[0-9]"
+_RULE_AND_GRID = r"(?P<rule>[^\s,:=]+)(?P<grid>:\S*[^\s,])?"
+_RULE_FIELD = r"(?i)rule[ =]*" + _RULE_AND_GRID
+_RULE_COMMENT = r"(?m)^ *#r +" + _RULE_AND_GRID
+_CELLS = r"(?<![^ ,])[0-9b]*[o$!][0-9bo$!]*(?!\S)(?! *=)"
+
+_BORN, _SURVIVES = r"2", r"(?:12|21)"
+_RULE_SPELLINGS = rf"(?i)(?:B{_BORN}(?:/|S|/S){_SURVIVES}|S?{_SURVIVES}(?:/|B|/B){_BORN})H"
+_ENDLESS_GRID = r"(?i):[PT]0(?:,0)?"
+
+_POSITION_OR_DAY = r"(?<!\S)(?P<key>Pos|Gen)\b *=? *(?P<value>\S*)"
 
 
-def header_offset(text: str) -> int | None:
-    """Where the `x = ...` line starts, if `text` is RLE."""
-    first = re.search(r"(?m)^ *[^ #\n]", text)
-    return first.start() if first and re.compile(r" *x *=").match(text, first.start()) else None
+def find_header(text: str) -> tuple[int, int] | None:
+    """Where the `x = ...` line starts and ends, without any comment, if `text` is RLE."""
+    for line in re.finditer(r"(?m)^ *[^ #\n].*", text):
+        if re.match(_HEADER_START, line[0]):
+            return line.start(), line.start() + len(re.sub(COMMENT, "", line[0]))
+        if not is_title(line[0]):
+            break
+    return None
 
 
-def read(text: str, start: int) -> Floor:
-    """The floor in `text`, whose header is at `start`. All of it is checked before any of it is built."""
-    header = re.compile(_HEADER).match(text, start)
-    if not header:
-        raise fault(text, start, f"bad RLE header at {{}}: expected x = WIDTH, y = HEIGHT, rule = {RULE}")
-    if not header[3]:
-        raise fault(text, start, f"the RLE header has no rule, which means B3/S23: expected rule = {RULE}")
-    if not re.fullmatch(_RULE_SPELLINGS, header[3].rstrip()):
-        raise fault(text, header.start(3), f"the RLE rule is {{}}: expected {RULE}")
+def read(text: str, start: int, end: int) -> Floor:
+    """The floor in `text`, whose header lies from `start` to `end`. All of it is checked before any of it is built."""
+    _check_rule(text, start, end)
+    if cells := re.compile(_CELLS).search(text, start, end):
+        raise fault(text, cells.start(), "the cells {} are in the RLE header: expected them on the next line")
     left, top, day = _position_and_day(text, start)
     max_x, max_y = reach(day)
-    width, height = int(header[1]) or 2 * max_x, int(header[2]) or 2 * max_y  # some programs leave these 0
-    frame = {"left": left, "top": top, "width": width, "height": height, "max_x": max_x, "max_y": max_y}
-    data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
-    if problem := read_runs(None, data, header.end(), frame):
-        raise fault(text, *problem)
     floor = Floor(require, day)
-    read_runs(floor, data, header.end(), frame)
+    data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
+    if problem := read_runs(floor, data, end, {"left": left, "top": top, "max_x": max_x, "max_y": max_y}):
+        raise fault(text, *problem)
     return floor
+
+
+def _check_rule(text: str, start: int, end: int) -> None:
+    in_comments = list(re.compile(_RULE_COMMENT).finditer(text, 0, start))
+    found = re.compile(_RULE_FIELD).search(text, start, end) or (in_comments[-1] if in_comments else None)
+    if not found:
+        raise fault(text, start, f"the RLE header has no rule, which means B3/S23: expected rule = {RULE}")
+    at, grid = found.start("rule"), found["grid"]
+    if not re.fullmatch(_RULE_SPELLINGS, found["rule"]):
+        raise fault(text, at, f"the RLE rule is {{}}: expected {RULE}", text[at : found.end()])
+    if grid and not re.fullmatch(_ENDLESS_GRID, grid):
+        raise fault(text, at, f"{{}} after the rule is a bounded grid, and a floor has no edges: expected {RULE}", grid)
 
 
 def _position_and_day(text: str, end: int) -> tuple[int, int, int]:
     left = top = day = 0
-    for line in re.compile(r"(?m)^ *#CXRLE(.*)").finditer(text, 0, end):
-        for field in re.compile(r"\S+").finditer(text, *line.span(1)):
-            if position := re.fullmatch(r"Pos=(-?[0-9]{1,18}),(-?[0-9]{1,18})", field[0]):
+    for line in re.compile(r"(?m)^ *#CXRLE([^#\n]*)").finditer(text, 0, end):
+        for field in re.finditer(_POSITION_OR_DAY, line[1]):
+            key, value = field["key"], field["value"]
+            if key == "Pos" and (position := re.fullmatch(r"(-?[0-9]{1,18}),(-?[0-9]{1,18})", value)):
                 left, top = int(position[1]), int(position[2])
-            elif re.fullmatch(r"Gen=[0-9]{1,18}", field[0]) and int(field[0][4:]) <= MAX_DAY:
-                day = int(field[0][4:])
+            elif key == "Gen" and re.fullmatch(r"[0-9]{1,18}", value) and int(value) <= MAX_DAY:
+                day = int(value)
             else:
-                raise fault(text, field.start(), f"unexpected {{}}: expected Pos=X,Y or Gen=DAY, up to {MAX_DAY:,}")
+                problem = f"unexpected {{}}: expected Pos=X,Y or Gen=DAY, up to {MAX_DAY:,}"
+                raise fault(text, line.start(1) + field.start(), problem, field[0])
     return left, top, day

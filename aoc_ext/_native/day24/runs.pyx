@@ -9,15 +9,20 @@ from .floor cimport Floor
 RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
 
 cdef struct Frame:
-    int64_t left, top, width, height  # what the header says of the pattern
+    int64_t left, top  # the pattern's corner
     int64_t max_x, max_y  # the limits on doubled coordinates
 
 
-def read_runs(Floor floor, bytes text not None, Py_ssize_t at, Frame frame):
-    """Read items from offset `at`, and flip their black tiles on a floor that nothing else can reach yet.
+def read_runs(Floor floor not None, bytes text not None, Py_ssize_t at, Frame frame):
+    """Check the items from offset `at`, then flip their black tiles on a floor that nothing else can reach yet.
 
-    With None for a floor it only checks them. Returns None, or the offset of a bad item and what is wrong with it.
+    Returns None, or the offset of a bad item and what is wrong with it.
     """
+    return scan(None, text, at, frame) or scan(floor, text, at, frame)
+
+
+cdef scan(Floor floor, bytes text, Py_ssize_t at, Frame frame):
+    """With None for a floor this only checks."""
     cdef const unsigned char *data = text
     cdef Py_ssize_t size = len(text), start
     cdef int64_t column = 0, row = 0, count, u, v
@@ -37,6 +42,9 @@ def read_runs(Floor floor, bytes text not None, Py_ssize_t at, Frame frame):
         tag, count = data[at], count if at > start else 1
         if tag == b"!" and at == start:
             return None
+        # Golly takes p to y for a live cell too, unless a capital follows to make it one of many states.
+        if b"p" <= tag <= b"y" and not b"A" <= data[at + 1] <= b"X":
+            tag = b"o"
         if tag not in b"b.oA$":
             return start, "unexpected {} in the RLE file: expected b, o, $ or a final !"
         at += 1
@@ -46,8 +54,8 @@ def read_runs(Floor floor, bytes text not None, Py_ssize_t at, Frame frame):
             column, row = 0, row + count
         else:
             column += count
-        if count == 0 or column > frame.width or row > frame.height - (tag != b"$"):
-            return start, "the run count in {} does not fit the size in the RLE header"
+        if count == 0 or max(column, row) > 10_000_000_000:
+            return start, "the run count in {} is 0, or runs past the edge of any floor"
         if tag in b"oA":
             if count > MAX_RUN:
                 return start, f"the run {{}} is past the limit of {<int>MAX_RUN:,} black tiles"
