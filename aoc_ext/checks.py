@@ -54,6 +54,6 @@ def input_bytes(data: str | bytes) -> bytes:
     elif isinstance(data, (bytes, bytearray, memoryview)):
         data = bytes(data)
     else:
-        raise TypeError(f"data must be the input itself, as str or bytes, not {type(data).__name__}")
+        raise TypeError(f"data must be the input itself and never a path: str or bytes, not {type(data).__name__}")
     check_size(len(data))
     return data

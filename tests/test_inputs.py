@@ -1,3 +1,4 @@
+import gzip
 import pickle
 import re
 
@@ -128,6 +129,19 @@ def test_a_long_list(separator):
         (b"\x8f\x02\xfe\x99\x01\x03", "binary"),
         (b"0,3,6\0", "binary"),
         ("e\ne\n".encode("utf-16")[:-1], "cut off"),
+        (gzip.compress(b"e"), "gzip"),
+        (b"PK\x03\x04\x14\0", "zip"),
+        (b"[M2] (golly 3.3)\n#R B2/S12H\n$$**$", "macrocell"),
+        (b"#N a name\n2obo$bo2bo$\no2b2o!", "no header"),
+        (b"const input = `0,3,6`;", "source code"),
+        (b'x = """\nee\nw\n"""', "source code"),
+        (b"x = [0, 3, 6]", "source code"),
+        (b"data: list[int] = [0, 3, 6]", "source code"),
+        (b'[\n  "ee",\n  "w"]', "source code"),
+        (b"input.txt", "path"),
+        (b"day24.txt\n", "path"),
+        (b"../inputs/15", "path"),
+        (rb"C:\My files\2020.txt", "path"),
         (b"some words\n", "#"),
     ],
 )
@@ -179,8 +193,13 @@ def test_files_that_are_not_input(day, data, words):
         (24, "e\nn e", 2, 1, "half a step"),
         (24, "en", 1, 2, "half a step"),
         (24, "enne", 1, 2, "expected a step"),
-        (24, "e\ree\rnwxsw", 3, 3, "'xsw'"),
+        (24, "e\ree\rnwxsw", 3, 3, "'nwxsw'"),
         (24, "# \u65e5\u672c\ne\u00e9", 2, 2, "xe9"),
+        (24, "export default\n`ee\nw`;", 1, 2, "'export': .*source code"),
+        (24, "we're off", 1, 3, "we're"),
+        (24, "e" * 50 + "xw", 1, 51, r"'\.\.\.e{10}xw'"),
+        (24, "e\nsews", 2, 4, "'sews' ends with half"),
+        (24, "x = 1, y = 1, rule = B2/S12H\no see note!", 2, 4, "'see'"),
         (24, "e\n276\n", 2, 1, "#"),
         (24, "e\n" + "x" * 21, 2, 1, r"'x{20}'\.\.\.:"),
         (24, "e\n\ud800", 2, 1, "unexpected"),
@@ -274,7 +293,7 @@ def test_any_bytes_are_read_right_or_refused(day, data):
 
 
 @pytest.mark.parametrize("day", CLEAN)
-@pytest.mark.parametrize("lead", ["", "Day 1", "aoc", "a:", "x = 1, y = 1, rule = a", "1"])
+@pytest.mark.parametrize("lead", ["", "Day 1", "aoc", "a:", "x = 1, y = 1, rule = a", "x = 1", "o", "[", "1"])
 @pytest.mark.parametrize("filler", [" ", "\n", "[", "-"])
 def test_long_filler_never_makes_a_pattern_backtrack_for_ever(day, lead, filler):
     with pytest.raises(InputError):

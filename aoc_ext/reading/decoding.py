@@ -10,6 +10,7 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_PACKED = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"BZh9": "bzip2", b"\xfd7zXZ": "xz", b"(\xb5/\xfd": "zstd"}
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"
 _BREAKS = ["\r\n", *"\r\v\f\x85\u2028\u2029"]  # a vertical tab is Word's line break
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\udca0"  # the last is Latin-1's no-break space, undecoded
@@ -17,6 +18,9 @@ _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\udca0"  # the last is Lati
 
 def decode(data: bytes) -> str:
     """The text of a file, with LF line ends, one kind of space and nothing invisible."""
+    for magic, name in _PACKED.items():
+        if data.startswith(magic):
+            raise InputError(f"this is binary data, compressed with {name}: unpack it first")
     try:
         text = data.decode(_encoding(data), "surrogateescape")  # stray Latin-1 bytes matter only outside comments
     except UnicodeDecodeError:

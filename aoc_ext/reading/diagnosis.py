@@ -12,12 +12,31 @@ _WEB_PAGE = r"<!doctype|<html"
 _HTTP_REASON = r"not found|bad |forbidden|unauthorized|internal server|service unavailable|too many|gateway"
 _FAILED_DOWNLOAD = rf"(?i)\s*(?:{_LOGGED_OUT}|{_TOO_EARLY}|{_WEB_PAGE}|[45]\d\d:? (?:{_HTTP_REASON}))"
 
+_KEYWORD = r"(?:export|import|module\.exports|const|let|var|val|static|pub|public|package|def|fn|function)\s"
+_ASSIGNMENT = r"[a-z_$][\w.]*(?::[\w &\[\]]+| *:?)="
+_LITERAL = r"\"\"\"|\'\'\'|```|//|/\*|(?:[\[(]\s*)?[\"'`][nsew]+\b"
+_SOURCE_CODE = rf"(?i)\s*(?:{_KEYWORD}|{_ASSIGNMENT}|{_LITERAL})"
+
+_RLE_CELLS = r"(?=[^!]*[o$])[\s0-9box$.A]+(?:!|\Z)"
+
+_EXTENSION = r".*\.(?:txt|in|input|dat|csv|rle|md)"
+_WITH_A_FOLDER = r"(?=.*[^\W\d_nsew])(?=.*[/\\])\S+"  # and with a letter that no walk has
+_PATH = rf"(?i){_EXTENSION}|{_WITH_A_FOLDER}|input\w*"
+
+# What a whole input may be instead of puzzle input, and what to say of it.
+_WRONG_KINDS = {
+    _FAILED_DOWNLOAD: "a failed download; log in and save the input again",
+    r"\s*\[M2\]": "Golly's macrocell format; save the pattern as RLE",
+    _RLE_CELLS: "day 24's RLE with no header; put `x = 0, y = 0, rule = B2/S12H` above it",
+    _SOURCE_CODE: "source code; keep only the input itself, without its quotes",
+}
+
 NUMBERS = rf"(?:{SENTENCE})?[\s\[(\"']*[0-9][0-9\s,;.\[\]()\"']*\Z"
-WALKS_OR_RLE = r"\s*(?:x *=|[ns]?[ew][nsew\s,]*\Z)"
+WALKS_OR_RLE = r"\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s,]*\Z)"
 
 
 def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputError:
-    """An error at offset `at`. Any `{}` in `problem` becomes a short, escaped quote of `piece`, or of the text there."""
+    """An error at offset `at`. Any `{}` in `problem` becomes a short, escaped quote of `piece` or the text there."""
     if piece is None:
         word = re.compile(r"[^ \n,;]{1,21}|.?").match(text, at)
         piece = word.group() if word else ""
@@ -25,18 +44,33 @@ def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputEr
     return InputError(problem.replace("{}", quote), text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
 
 
+def word_at(text: str, at: int) -> str:
+    """The whole word that holds offset `at`, with an ellipsis for the start of a very long one."""
+    start = at
+    while start > max(at - 20, 0) and text[start - 1] not in " \n,;" and text[at] > " ":
+        start -= 1
+    rest = re.split(r"[ \n,;]", text[at : at + 21])[0]
+    return (text[start:at] if at - start < 20 else "..." + text[at - 10 : at]) + rest
+
+
+def path_hint(text: str) -> str | None:
+    """What to say, if all that `text` holds is the name of a file."""
+    if len(text) < 1024 and re.fullmatch(_PATH, text.strip()):
+        return "this looks like a path, and what is wanted is the text in that file"
+    return None
+
+
 def stray_text(text: str, at: int, expected: str, mix_up: tuple[str, str]) -> InputError:
     """An error for text that does not belong, which names the likely cause when the whole file is the wrong one.
 
     `mix_up` is the pattern of the other day's input, and what to call it.
     """
+    kinds = {"(?i)" + mix_up[0]: mix_up[1]} | _WRONG_KINDS
     sample = text[:1024]
-    if re.match(_FAILED_DOWNLOAD, text):
-        cause = "this looks like a failed download; log in and save the input again"
-    elif re.match(mix_up[0], text, re.IGNORECASE):
-        cause = f"this looks like {mix_up[1]}"
+    if kind := next((name for pattern, name in kinds.items() if re.match(pattern, text)), None):
+        cause = f"this looks like {kind}"
     elif sum(not character.isprintable() for character in sample.replace("\n", "")) > len(sample) / 4:
         cause = "this looks like binary data, not text"
     else:
-        cause = f"expected {expected} (start a comment with #)"
-    return fault(text, at, "unexpected {}: " + cause)
+        cause = path_hint(text) or f"expected {expected} (start a comment with #)"
+    return fault(text, at, "unexpected {}: " + cause, word_at(text, at))

@@ -3,7 +3,7 @@
 import re
 
 from ..errors import InputError
-from .diagnosis import fault
+from .diagnosis import fault, path_hint
 
 COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
 
@@ -47,7 +47,6 @@ def without_notes(text: str, data_in_title: str) -> str:
     for found in re.compile(data_in_title, re.MULTILINE).finditer(text, 0, start):
         if found["data"]:
             raise fault(text, found.start(), "the title may hold data at {}: put it below, or start a comment with #")
-    text = "\n" * text.count("\n", 0, start) + text[start:]
-    if not re.search(r"[^ \n,]", text):
-        raise InputError("the input is empty: it holds no puzzle data")
-    return text
+    if not re.compile(r"[^ \n,]").search(text, start):
+        raise InputError(path_hint(text) or "the input is empty: it holds no puzzle data")  # day24.txt is a title
+    return "\n" * text.count("\n", 0, start) + text[start:]

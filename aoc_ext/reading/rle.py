@@ -9,7 +9,7 @@ from .._native import Floor
 from .._native.day24.runs import RULE, read_runs
 from ..limits import MAX_DAY, reach
 from ..system_memory import require
-from .diagnosis import fault
+from .diagnosis import fault, word_at
 from .notes import COMMENT, is_title
 
 _HEADER_START = r" *x *= *[-+]?[0-9]"
@@ -45,7 +45,9 @@ def read(text: str, start: int, end: int) -> Floor:
     floor = Floor(require, day)
     data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
     if problem := read_runs(floor, data, end, {"left": left, "top": top, "max_x": max_x, "max_y": max_y}):
-        raise fault(text, *problem)
+        at, message = problem
+        in_a_word = text[at - 1 : at + 1].isalpha() and message.startswith("unexpected")
+        raise fault(text, at, message, word_at(text, at) if in_a_word else None)
     return floor
 
 

@@ -2,7 +2,7 @@
 
 from .._native import Floor, follow_walks
 from ..system_memory import require
-from .diagnosis import NUMBERS, fault, stray_text
+from .diagnosis import NUMBERS, fault, stray_text, word_at
 from .notes import WALK_IN_TITLE, without_notes
 
 _EXPECTED = "a step: e, se, sw, w, nw, ne"
@@ -16,5 +16,5 @@ def read(text: str) -> Floor:
     if at < 0:
         return floor
     if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", " ", ",", "\n"):
-        raise fault(text, at, f"{{}} is half a step: expected {_EXPECTED}")
+        raise fault(text, at, f"{{}} ends with half a step: expected {_EXPECTED}", word_at(text, at))
     raise stray_text(text, at, _EXPECTED, (NUMBERS, "input for day 15, not day 24"))
