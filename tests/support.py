@@ -49,9 +49,9 @@ def limited(name, amount):
     return lambda: resource.setrlimit(getattr(resource, name), (amount, amount))
 
 
-def assert_refused(result, *words, status=1):
-    """The command failed with nothing on standard output, and one line that has these words."""
-    assert (result.returncode, result.stdout or "") == (status, ""), result.stderr
+def assert_refused(result, *words, status=1, printed=""):
+    """The command failed with only `printed` on standard output, and one line that has these words."""
+    assert (result.returncode, result.stdout or "") == (status, printed), result.stderr
     assert "Traceback" not in result.stderr
     if status == 1:
         assert result.stderr.endswith("\n") and result.stderr[:-1].isprintable()

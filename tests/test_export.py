@@ -75,8 +75,18 @@ def test_the_input_is_never_overwritten(tmp_path):
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
     (tmp_path / "floor.rle").write_text("old")
     result = cli(24, MOVEMENTS, "-o", tmp_path / "floor.rle", preexec_fn=limited("RLIMIT_FSIZE", 1000))
-    assert_refused(result, "floor.rle", "too large")
+    assert_refused(result, "floor.rle", "too large", printed="Part 1: 276\nPart 2: 3773\n")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("floor.rle", "old")]
+
+
+@pytest.mark.parametrize("form", ["--list", "--json"])
+def test_a_closed_pipe_does_not_cost_the_file(tmp_path, form):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = cli(24, MOVEMENTS, form, "-o", tmp_path / "floor.rle", stdout=writer)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert HexFloor.parse((tmp_path / "floor.rle").read_bytes()).day == 100
 
 
 @linux_only

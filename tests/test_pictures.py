@@ -113,7 +113,7 @@ def test_a_large_floor_scales_down_and_its_svg_is_refused(tmp_path):
     assert cli(24, MOVEMENTS, "--days", 2000, "-o", tmp_path / "floor.png").returncode == 0
     image = Image.open(tmp_path / "floor.png")
     assert max(image.size) <= 1200 + CAPTION_HEIGHT and 0.2 < ink(image).mean() < 0.8
-    assert_refused(cli(24, MOVEMENTS, "--days", 2000, "-o", tmp_path / "floor.svg"), "huge", ".png")
+    assert_refused(cli(24, MOVEMENTS, "--days", 1000, "-o", tmp_path / "floor.svg"), "huge", ".png", printed="233981\n")
     assert not (tmp_path / "floor.svg").exists()
 
 

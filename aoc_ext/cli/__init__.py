@@ -49,24 +49,19 @@ def _run(options: Options) -> None:
     puzzle, targets = _prepare(options)
     end = targets[f"part{puzzle.shown_part}"] if len(targets) > 1 else max(targets.values())
     write = puzzle.writer(options.output, end) if options.output is not None else None
-
-    def write_file() -> None:
-        if write:
-            with _progress(options, puzzle) as progress:
-                write(progress)
-
-    if options.list:
-        try:
+    unprinted = None
+    try:  # first, so that a file that cannot be written does not cost the answer
+        if options.list:
             _list(options, puzzle, end)
-        except OSError:  # the file is still wanted when the list's reader has gone, as with `| head`
-            write_file()
-            raise
-        write_file()
-        return
-    with _progress(options, puzzle) as progress:
-        answers = {name: puzzle.kernel.advance_to(target, progress) for name, target in targets.items()}
-    write_file()
-    print_results(_formatted(options, puzzle, answers) + "\n")
+        else:
+            _answer(options, puzzle, targets)
+    except OSError as error:  # nor a closed pipe the file
+        unprinted = error
+    if write:
+        with _progress(options, puzzle) as progress:
+            write(progress)
+    if unprinted:
+        raise unprinted
 
 
 def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
@@ -100,14 +95,16 @@ def _list(options: Options, puzzle: Puzzle, end: int) -> None:
                 progress(n - 1, end)
 
 
-def _formatted(options: Options, puzzle: Puzzle, answers: dict[str, int]) -> str:
+def _answer(options: Options, puzzle: Puzzle, targets: dict[str, int]) -> None:
+    with _progress(options, puzzle) as progress:
+        answers = {name: puzzle.kernel.advance_to(target, progress) for name, target in targets.items()}
     if options.json:
         import json
 
-        return json.dumps(
-            {"day": options.day} | ({} if options.step is None else {puzzle.steps: options.step}) | answers
-        )
-    return ("Part 1: {}\nPart 2: {}" if len(answers) == 2 else "{}").format(*answers.values())
+        asked = {"day": options.day} | ({} if options.step is None else {puzzle.steps: options.step})
+        print_results(json.dumps(asked | answers) + "\n")
+    else:
+        print_results(("Part 1: {}\nPart 2: {}\n" if len(answers) == 2 else "{}\n").format(*answers.values()))
 
 
 def _progress(options: Options, puzzle: Puzzle, hidden: bool = False) -> ProgressBar:
