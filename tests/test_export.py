@@ -1,6 +1,8 @@
 import os
 import shutil
+import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
@@ -87,6 +89,31 @@ def test_a_closed_pipe_does_not_cost_the_file(tmp_path, form):
     os.close(writer)
     assert (result.returncode, result.stderr) == (1, "")
     assert HexFloor.parse((tmp_path / "floor.rle").read_bytes()).day == 100
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_fatal_signal_leaves_no_temporary_file(tmp_path, name):
+    code = f"""
+import os, signal
+from aoc_ext import HexFloor
+signal.signal(signal.{name}, signal.SIG_DFL)
+os.fsync = lambda descriptor: os.kill(os.getpid(), signal.{name})
+HexFloor().save({str(tmp_path / "floor.rle")!r})
+"""
+    (tmp_path / "floor.rle").write_text("old")
+    assert run([sys.executable, "-c", code]).returncode == -getattr(signal, name)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("floor.rle", "old")]
+
+
+@pytest.mark.parametrize("handler", [signal.SIG_DFL, signal.SIG_IGN, print])
+def test_saving_leaves_the_signal_handler_as_it_was_and_works_on_any_thread(tmp_path, handler):
+    previous = signal.signal(signal.SIGTERM, handler)
+    HexFloor().save(tmp_path / "main.rle")
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(HexFloor().save, tmp_path / "other.rle").result()
+    assert signal.signal(signal.SIGTERM, previous) == handler
+    assert sorted(os.listdir(tmp_path)) == ["main.rle", "other.rle"]
 
 
 @linux_only

@@ -3,8 +3,9 @@
 import contextlib
 import errno
 import os
+import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 Path = str | os.PathLike[str]
 
@@ -29,11 +30,39 @@ def _check_name(target: str, path: Path) -> None:
         raise OSError(errno.EINVAL, "a file's name cannot hold a colon", os.fspath(path))
     trial = target[:-3] + "~" + os.urandom(1).hex()
     try:
-        with contextlib.suppress(FileExistsError):
-            os.close(os.open(trial, os.O_CREAT | os.O_EXCL | os.O_WRONLY))
-            os.remove(trial)
+        if not os.path.lexists(trial):
+            with _removing(trial), open(trial, "ab"):
+                pass
     except OSError as error:
         raise OSError(error.errno, f"cannot make a file of this name ({error.strerror})", os.fspath(path)) from None
+
+
+@contextlib.contextmanager
+def _removing(temporary: str) -> Iterator[None]:
+    """Remove a file at the end, or just before SIGTERM or SIGHUP ends the process, which runs no `finally` block."""
+
+    def remove() -> None:
+        with contextlib.suppress(OSError):
+            os.remove(temporary)
+
+    def remove_and_die(number: int, frame: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    fatal = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    taken = []
+    try:
+        with contextlib.suppress(ValueError):  # only the main thread can handle signals
+            for number in fatal:
+                if signal.getsignal(number) == signal.SIG_DFL:  # a program's own handler is left alone
+                    signal.signal(number, remove_and_die)
+                    taken.append(number)
+        yield
+    finally:
+        remove()
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def replace(path: Path, chunks: Iterable[bytes]) -> None:
@@ -41,15 +70,13 @@ def replace(path: Path, chunks: Iterable[bytes]) -> None:
     target = os.path.realpath(path)  # a symbolic link stays one
     temporary = os.path.join(os.path.dirname(target), f".aoc-ext-{os.urandom(6).hex()}.tmp")
     try:
-        with open(temporary, "xb") as file:
-            if os.path.exists(target):
-                os.chmod(temporary, os.stat(target).st_mode)
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(temporary, target)
+        with _removing(temporary):
+            with open(temporary, "xb") as file:
+                if os.path.exists(target):
+                    os.chmod(temporary, os.stat(target).st_mode)
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(temporary, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            os.remove(temporary)
