@@ -186,6 +186,19 @@ def test_a_game_survives_a_refused_allocation():
     assert (game.turn, game.advance_to(30_000_000, None)) == (2020, 175594)
 
 
+@pytest.mark.parametrize("refusals", [1, 2])
+def test_a_game_grows_by_less_before_it_is_refused(refusals):
+    def require(size):
+        sizes.append(size)
+        refuse(size)
+
+    sizes, refuse = [], refusing(*range(1, refusals + 1))
+    game = Game(array("I", [0, 3, 6]).tobytes(), require)
+    game.advance_to(28_000_000, None)
+    assert game.advance_to(30_000_000, None) == 175594
+    assert len(sizes) == refusals + 2 and sizes[0] < sizes[-1] < sizes[-2]
+
+
 def test_the_numbers_taken_go_through_the_memory_check():
     game = Game(bytes(4), refusing(1))  # the tables are the first request
     with pytest.raises(MemoryError):

@@ -111,6 +111,7 @@ except MemoryError as error:
     [
         ("MemoryGame([0, 3, 6]).advance_to(2020)", 1),
         ("solve(15, '0,3,6')", 52),
+        ("game = MemoryGame([0, 3, 6]); game.advance_to(30_000_000); next(game); game.take(500_000)", 56),
         ("HexFloor((1000 * (i % 300), 1000 * (i // 300)) for i in range(100_000)).step()", 200),
         ("HexFloor([(-10**9, 0), (2 - 10**9, 0), (0, 10**9), (2, 10**9)]).advance_to(100)", 1),
     ],

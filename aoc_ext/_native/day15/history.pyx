@@ -7,6 +7,7 @@ from ..guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
 from ..machine cimport allocate_table, free_table
 
 cdef enum:
+    SPARE_PART = 32
     HASH_SLACK = 16384  # spare slots, so that a short game's laps are not cut short by a nearly full hash
 
 
@@ -18,20 +19,25 @@ cdef uint64_t total_bytes(const History *history) noexcept nogil:
     return seen_bytes(history) + history.array_size * sizeof(uint32_t) + history.hash_size * sizeof(Entry)
 
 
-cdef bint allocate(History *history) noexcept nogil:
-    """Allocate an empty history of the sizes it states. Call `release` whether or not this succeeds."""
-    if total_bytes(history) > SIZE_MAX // 2:
-        return False
-    history.seen = <uint64_t *>allocate_table(seen_bytes(history))
-    history.array = <uint32_t *>allocate_table(history.array_size * sizeof(uint32_t))
-    history.hash = <Entry *>allocate_table(history.hash_size * sizeof(Entry))
-    return history.seen != NULL and history.array != NULL and history.hash != NULL
+cdef int allocate(History *history) except -1 nogil:
+    """Give a history empty tables of the sizes it states, or none at all."""
+    cdef uint64_t size = total_bytes(history)
+    history.seen, history.array, history.hash = NULL, NULL, NULL
+    if size <= SIZE_MAX // 2:
+        history.seen = <uint64_t *>allocate_table(seen_bytes(history))
+        history.array = <uint32_t *>allocate_table(history.array_size * sizeof(uint32_t))
+        history.hash = <Entry *>allocate_table(history.hash_size * sizeof(Entry))
+    if history.seen == NULL or history.array == NULL or history.hash == NULL:
+        release(history)
+        out_of_memory(size)
+    return 0
 
 
 cdef void release(History *history) noexcept nogil:
     free_table(history.seen, seen_bytes(history))
     free_table(history.array, history.array_size * sizeof(uint32_t))
     free_table(history.hash, history.hash_size * sizeof(Entry))
+    memset(history, 0, sizeof(History))
 
 
 cdef int copy_polling(void *target, const void *source, size_t size, Guard *guard) except -1 nogil:
@@ -63,24 +69,24 @@ cdef int duplicate(History *target, const History *source, Guard *reader, object
     with gil:
         check_unchanged(reader)
     target[0] = source[0]
-    target.seen, target.array, target.hash = NULL, NULL, NULL
-    if not allocate(target):
-        out_of_memory(total_bytes(target))
+    allocate(target)
     copy_polling(target.seen, source.seen, seen_bytes(source), reader)
     copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), reader)
     copy_polling(target.hash, source.hash, source.hash_size * sizeof(Entry), reader)
     return 0
 
 
-cdef History planned(const History *old, uint64_t turns, const Sizing *sizing) noexcept nogil:
-    """The sizes for a history that covers `turns`, is nowhere smaller than `old`, and has room in its hash."""
+cdef History planned(const History *old, uint64_t turns, const Sizing *sizing, uint64_t part) noexcept nogil:
+    """The sizes for a history that covers `turns`, is nowhere smaller than `old`, and has room in its hash.
+
+    What has to grow grows by at least one `part`.
+    """
     cdef History new
     cdef uint64_t bits = 1
     memset(&new, 0, sizeof(new))
-    # Growing by at least half keeps the cost of a turn constant when they are played one at a time.
     new.turns = old.turns
-    if turns > old.turns:
-        new.turns = min(max(turns, old.turns * 3 // 2), <uint64_t>UINT32_MAX)
+    if turns > old.turns:  # with a little to spare, so that reading on from `turns` needs no second set of tables
+        new.turns = min(max(turns + turns // SPARE_PART, old.turns + old.turns // part), <uint64_t>UINT32_MAX)
     new.turns = max(new.turns, 64ULL)
     # Past an eighth of the turns, numbers take less memory in the hash. A little more array buys speed.
     new.array_size = max(new.turns // 8, min(new.turns, sizing.min_array))
@@ -92,19 +98,34 @@ cdef History planned(const History *old, uint64_t turns, const Sizing *sizing) n
     new.hash_size += 2 * min(sizing.start_count, new.turns) + min(new.array_size, <uint64_t>HASH_SLACK)
     new.hash_size = max(new.hash_size, old.hash_size)
     if hash_room(old) == 0:
-        new.hash_size = min(max(new.hash_size, 2 * old.hash_size), <uint64_t>UINT32_MAX)
+        new.hash_size = max(new.hash_size, old.hash_size + 2 * old.hash_size // part + 16)
+    new.hash_size = min(new.hash_size, <uint64_t>UINT32_MAX)
     return new
+
+
+cdef int allocate_next(History *new, const History *old, uint64_t turns, const Sizing *sizing, require) except -1:
+    """Growing by half keeps the cost of a turn constant when they are played one at a time. Less may have to do."""
+    cdef History smallest = planned(old, turns, sizing, SPARE_PART)
+    cdef uint64_t part, size
+    for part in (2, 8, SPARE_PART):
+        new[0] = planned(old, turns, sizing, part)
+        size = total_bytes(new)
+        try:
+            check_memory(require, size)
+            return allocate(new)
+        except MemoryError:
+            if size == total_bytes(&smallest):
+                raise
 
 
 cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *guard, object require) except -1 nogil:
     """Cover `turns`, and leave room in the hash. The new tables go beside the old, so a failure changes nothing."""
+    cdef History new
     if turns > UINT32_MAX:
         raise ValueError(f"turn is past the limit of {UINT32_MAX:,}")
-    cdef History new = planned(history, turns, sizing)
-    check_memory(require, total_bytes(&new))
+    with gil:
+        allocate_next(&new, history, turns, sizing, require)
     try:
-        if not allocate(&new):
-            out_of_memory(total_bytes(&new))
         if history.turns:
             copy_history(&new, history, guard)
         history[0], new = new, history[0]
