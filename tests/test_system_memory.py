@@ -142,3 +142,16 @@ def test_text_goes_through_the_memory_check():
     sizes = []
     assert joined([b"a" * MIB] * 100, sizes.append) == "a" * 100 * MIB
     assert 60 * MIB < sum(sizes) < 120 * MIB
+
+
+@measures_memory
+@pytest.mark.parametrize(
+    "work",
+    [
+        "len(HexFloor.parse('x = 0, y = 0, rule = B2/S12H\\n' + '1000000o80$' * 8 + '!')) // 48",
+        "len(HexFloor((96 * i, 0) for i in range(166_666)))",  # a block at a time
+    ],
+)
+def test_a_floor_that_fits_is_not_refused(work):
+    """Its tables take 141 MiB, and Python about 20."""
+    assert python(f"from aoc_ext import *; print({work})", preexec_fn=limited("RLIMIT_AS", 180 * MIB)) == "166666\n"

@@ -7,37 +7,46 @@ from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove, memset
 
-from ..guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
+from ..guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchanged, out_of_memory, poll
 
 cdef enum:
     CACHE_LINE = 64
+    STEP = UNCHECKED_BYTES // (8 * WORDS) + 1  # blocks: with fewer, a floor could creep past the memory check
     POLL_EVERY = 4096  # blocks
 
 
-cdef void *resized(void *memory, uint64_t size, object require) except NULL nogil:
-    check_memory(require, size)
+cdef void *resized(void *memory, uint64_t old_size, uint64_t size, object require) except NULL nogil:
+    """realloc moves a large allocation's pages without copying them, so only the increase has to be free."""
+    check_memory(require, size - old_size)
     memory = realloc(memory, size) if size <= SIZE_MAX else NULL
     if memory == NULL:
-        out_of_memory(size)
+        out_of_memory(size - old_size)
     return memory
 
 
-cdef inline uint64_t roomy(uint64_t count) noexcept nogil:
-    return count + count // 4 + 16
+cdef int resize_store(Store *store, uint64_t capacity, object require) except -1 nogil:
+    cdef size_t offset = <char *>store.blocks - store.memory, old_size = store.capacity * sizeof(Block)
+    store.memory = <char *>resized(store.memory, old_size, capacity * sizeof(Block) + CACHE_LINE, require)
+    store.blocks = <Block *>(store.memory + -<size_t>store.memory % CACHE_LINE)
+    if <char *>store.blocks != store.memory + offset:  # realloc keeps the contents, but not their alignment
+        memmove(store.blocks, store.memory + offset, old_size)
+    if store.capacity == 0:
+        memset(store.blocks, 0, sizeof(Block))
+    store.capacity = capacity
+    return 0
 
 
 cdef int reserve_store(Store *store, size_t count, object require) except -1 nogil:
+    """Growing by a quarter keeps the cost of a block constant. Less may have to do."""
     if count <= store.capacity:
         return 0
-    cdef size_t offset = <char *>store.blocks - store.memory
-    store.memory = <char *>resized(store.memory, roomy(count) * sizeof(Block) + CACHE_LINE, require)
-    store.blocks = <Block *>(store.memory + -<size_t>store.memory % CACHE_LINE)
-    if <char *>store.blocks != store.memory + offset:  # realloc keeps the contents, but not their alignment
-        memmove(store.blocks, store.memory + offset, store.capacity * sizeof(Block))
-    if store.capacity == 0:
-        memset(store.blocks, 0, sizeof(Block))
-    store.capacity = roomy(count)
-    return 0
+    if store.capacity < 4 * STEP:
+        return resize_store(store, max(count, store.capacity + min(store.capacity + 16, <size_t>STEP)), require)
+    with gil:
+        try:
+            return resize_store(store, max(count, store.capacity + store.capacity // 4), require)
+        except MemoryError:
+            return resize_store(store, max(count, store.capacity + STEP), require)
 
 
 cdef void rehash(Table *table) noexcept nogil:
@@ -57,14 +66,14 @@ cdef size_t slots_for(size_t count) noexcept nogil:
 
 cdef int reserve(Table *table, size_t count, object require) except -1 nogil:
     """Make room for `count` blocks."""
-    cdef size_t slot_count
+    cdef size_t slot_count, old = table.slot_count
     if count > UINT32_MAX:
         out_of_memory(count * sizeof(Block))
     reserve_store(&table.store, count, require)
-    if 4 * count > table.slot_count:
+    if 4 * count > old:
         slot_count = slots_for(count)
-        table.places = <Place *>resized(table.places, slot_count // 4 * sizeof(Place), require)
-        table.slots = <Slot *>resized(table.slots, slot_count * sizeof(Slot), require)
+        table.places = <Place *>resized(table.places, old // 4 * sizeof(Place), slot_count // 4 * sizeof(Place), require)
+        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), slot_count * sizeof(Slot), require)
         table.slot_count = slot_count
         rehash(table)
     if table.count == 0:
@@ -136,7 +145,7 @@ cdef void sort_by_byte(Slot *target, const Slot *source, size_t count, int shift
 
 cdef Slot *sorted_slots(const Table *table, Guard *guard, object require) except NULL nogil:
     """The blocks that have black tiles, in reading order and followed by a key of 0. The caller frees them."""
-    cdef Slot *slots = <Slot *>resized(NULL, 2 * table.count * sizeof(Slot), require)
+    cdef Slot *slots = <Slot *>resized(NULL, 0, 2 * table.count * sizeof(Slot), require)
     cdef size_t i, count = 0
     cdef Slot *result
     cdef int shift
