@@ -155,3 +155,19 @@ def test_text_goes_through_the_memory_check():
 def test_a_floor_that_fits_is_not_refused(work):
     """Its tables take 141 MiB, and Python about 20."""
     assert python(f"from aoc_ext import *; print({work})", preexec_fn=limited("RLIMIT_AS", 180 * MIB)) == "166666\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "blocks"),
+    [
+        ("960000o80$" * 50, 20_000 * 50),
+        ("960000o$" * 160, 20_000 * 2),  # rows that share their blocks
+        ("".join(f"{960_000 * row + 48}b960000o$" for row in range(50)), 20_000 * 50),  # and rows that do not
+        (("o95b" * 60_000 + "$") * 5, 60_000),
+    ],
+    ids=["apart", "stacked", "stairs", "dots"],
+)
+def test_rle_that_cannot_fit_is_refused_before_any_of_it_is_built(body, blocks, monkeypatch):
+    monkeypatch.setattr(system_memory, "headrooms", lambda: [(20 * MIB, "the system")])
+    with pytest.raises(MemoryError, match=f" {blocks * 768 / MIB:,.0f} MiB needed"):
+        HexFloor.parse(f"x = 0, y = 0, rule = B2/S12H\n{body}!")

@@ -1,9 +1,10 @@
 """Read the body of an RLE file: items such as `3o` (black tiles), `2b` (white tiles) and `$` (end of row), then `!`."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
-from .blocks cimport flip_run
+from ..guard cimport check_memory
+from .blocks cimport Block, flip_run, key_of, reserve
 from .floor cimport Floor
 
 RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
@@ -13,22 +14,61 @@ cdef struct Frame:
     int64_t max_x, max_y  # the limits on doubled coordinates
 
 
+cdef class Census:
+    """Counts the blocks that runs touch. A run's blocks have consecutive keys, so each is a span of keys."""
+
+    cdef list spans
+    cdef uint64_t first, end  # the latest span, which the next run often extends
+    cdef Py_ssize_t merged  # how many spans were left by the latest merge
+    cdef object require
+
+    def __cinit__(self, require):
+        self.spans, self.require = [], require
+
+    cdef int add(self, uint64_t first, uint64_t end) except -1:
+        if self.first <= first <= self.end:
+            self.end = max(self.end, end)
+            return 0
+        self.spans.append((self.first, self.end))
+        self.first, self.end = first, end
+        if len(self.spans) > 2 * self.merged + 100_000:  # the list must not outgrow memory either
+            check_memory(self.require, self.blocks() * sizeof(Block))
+        return 0
+
+    cdef int64_t blocks(self) except -1:
+        """Merge the spans that overlap, and return their total length."""
+        cdef uint64_t first, end, start = 0, reached = 0, total = 0
+        spans, self.spans = sorted([*self.spans, (self.first, self.end)]), []
+        for first, end in spans:
+            if first > reached:
+                self.spans.append((start, reached))
+                start = reached = first
+            total, reached = total + max(end, reached) - reached, max(end, reached)
+        self.spans.append((start, reached))
+        self.merged = len(self.spans)
+        return total
+
+
 def read_runs(Floor floor not None, bytes text not None, Py_ssize_t at, Frame frame):
     """Check the items from offset `at`, then flip their black tiles on a floor that nothing else can reach yet.
 
     Returns None, or the offset of a bad item and what is wrong with it.
     """
-    return scan(None, text, at, frame) or scan(floor, text, at, frame)
+    cdef Census census = Census(floor.require)
+    problem = scan(census, None, text, at, frame)
+    if problem is None:
+        reserve(&floor.table, census.blocks() + 1, floor.require)  # so that too large a floor is refused at once
+        floor.changed()
+        scan(None, floor, text, at, frame)
+    return problem
 
 
-cdef scan(Floor floor, bytes text, Py_ssize_t at, Frame frame):
-    """With None for a floor this only checks."""
+cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
+    """Give each black run to the census or the floor, whichever is not None."""
     cdef const unsigned char *data = text
     cdef Py_ssize_t size = len(text), start
     cdef int64_t column = 0, row = 0, count, u, v
     cdef unsigned char tag
-    if floor is not None:
-        floor.changed()
     while True:
         while at < size and data[at] in b" \n#":
             at = (text.find(b"\n", at) + 1 or size) if data[at] == b"#" else at + 1
@@ -61,6 +101,8 @@ cdef scan(Floor floor, bytes text, Py_ssize_t at, Frame frame):
                 return start, f"the run {{}} is past the limit of {<int>MAX_RUN:,} black tiles"
             if not (-frame.max_y <= v <= frame.max_y and -frame.max_x <= 2 * u - v <= frame.max_x - 2 * (count - 1)):
                 return start, f"the run {{}} is past the limit of {frame.max_x:,} for a coordinate"
-            if floor is not None:
+            if floor is None:
+                census.add(key_of(u, v), key_of(u + count - 1, v) + 1)
+            else:
                 flip_run(&floor.table, u, v, count, floor.require)
         PyErr_CheckSignals()
