@@ -55,9 +55,14 @@ class Puzzle(ABC):
     def work(self, step: int) -> tuple[int, str]:
         """How much work it is to reach `step`, and a label for it."""
 
-    def check_target(self, step: int) -> None:
+    @staticmethod
+    def is_inline(argument: str) -> bool:
+        """Whether a command-line argument that names no file is the input itself."""
+        return False
+
+    def check_target(self, step: int, advice: str = "") -> None:
         if step < self.first:
-            raise InputError(f"this floor was saved on day {self.first:,}, and cannot go back to day {step:,}")
+            raise InputError(f"this floor was saved on day {self.first:,}, and cannot go back to day {step:,}{advice}")
 
 
 class Day15(Puzzle):
@@ -73,6 +78,11 @@ class Day15(Puzzle):
         from .writing.formats import GAME
 
         return GAME
+
+    @staticmethod
+    def is_inline(argument: str) -> bool:
+        """A comma and no letter, so that a mistyped file name is never played."""
+        return "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument)
 
     def values(self, end: int) -> Iterator[array[int]]:
         while numbers := self.kernel.batch(end):

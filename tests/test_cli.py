@@ -238,3 +238,13 @@ def test_the_switch_forces_the_portable_kernels():
 def test_the_script():
     script = os.path.join(sysconfig.get_path("scripts"), "aoc-ext")
     assert run([script, 24, MOVEMENTS, "--part", 2]).stdout == "3773\n"
+
+
+def test_a_list_in_place_of_the_file(tmp_path):
+    assert cli(15, "0,3,6", cwd=tmp_path).stdout == "Part 1: 436\nPart 2: 175594\n"
+    assert cli(15, "[1, 3, 2]", "--part", 1, cwd=tmp_path).stdout == "1\n"
+    assert_refused(cli(15, "0,,6", cwd=tmp_path), "column 3", "missing")
+    for day, name in [(15, "15"), (15, "0 3 6"), (15, "1,2.txt"), (15, "1,2 #3"), (15, "1,2/3"), (24, "0,3,6")]:
+        assert_refused(cli(day, name, cwd=tmp_path), "no such file")
+    (tmp_path / "0,3,6").write_text("1,2,3")
+    assert cli(15, "0,3,6", "--part", 1, cwd=tmp_path).stdout == "27\n"

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ..checks import integer
+from ..checks import input_bytes, integer
 from ..errors import InputError
 from ..puzzles import PUZZLES, Puzzle
 from .options import Options
@@ -72,7 +72,8 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
     if options.output is not None:
         kind.formats().check(options.output)
     try:
-        puzzle = kind(read_input(options))
+        inline = kind.is_inline(options.file) and not os.path.lexists(options.file)
+        puzzle = kind(input_bytes(options.file) if inline else read_input(options))
         parts = {f"part{part}": step for part, step in puzzle.parts.items() if options.part in (None, part)}
         targets = parts if options.step is None else {"value": options.step}
         puzzle.check_target(min(targets.values()))

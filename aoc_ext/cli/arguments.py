@@ -11,7 +11,7 @@ from .options import PROGRAM, Options
 _EXAMPLES = """\
 examples:
   aoc-ext 15 input.txt                       both answers
-  echo 0,3,6 | aoc-ext 15 --turns 1e8        the number spoken on one turn
+  aoc-ext 15 0,3,6 --turns 1e8               the number spoken on one turn
   aoc-ext 15 input.txt --list --turns 10     the first ten turns
   aoc-ext 24 movements.txt --days 1000       the black tiles on one day
   aoc-ext 24 movements.txt -o floor.gif      both answers, and an animation
@@ -53,7 +53,13 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("day", metavar="DAY", type=int, choices=PUZZLES, help="15 or 24")
-    parser.add_argument("file", metavar="FILE", nargs="?", default="-", help="the input; - or nothing reads a pipe")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        nargs="?",
+        default="-",
+        help="the input, or a list such as 0,3,6; - or nothing reads a pipe",
+    )
     target = parser.add_mutually_exclusive_group()
     target.add_argument("--part", type=int, choices=(1, 2), help="print this answer alone")
     target.add_argument("--turns", metavar="N", type=_count, help="day 15: print the number spoken on turn N")
