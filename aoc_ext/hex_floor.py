@@ -131,7 +131,8 @@ class HexFloor(Set[Tile]):
         """Write a .gif that runs from today to day `days`. This floor stays at its day."""
         from .writing.export import animate_floor
 
-        animate_floor(self._floor, path, integer(days, "day", self.day, MAX_DAY), progress)
+        end = integer(days, "`days` is the last day, not a count, and", self.day, MAX_DAY)
+        animate_floor(self._floor, path, end, progress)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
         """An (n, 2) int64 array of the black tiles, for `numpy.asarray`."""

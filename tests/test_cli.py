@@ -81,6 +81,8 @@ def test_a_saved_floor_resumes(tmp_path):
     assert cli(24, saved).stdout == f"Part 1: {count}Part 2: 3773\n"
     assert cli(24, saved, "--list", "--days", 40).stdout == f"40 {count}"
     assert_refused(cli(24, saved, "--days", 39), "floor.rle", "day 40")
+    cli(24, MOVEMENTS, "--days", 101, "-o", saved)
+    assert_refused(cli(24, saved), "day 101", "--days", "--part 1")
 
 
 @pytest.mark.parametrize(("arguments", "day"), [([], 100), (["--part", 1], 0), (["--list", "--days", 7], 7)])
@@ -128,6 +130,11 @@ def test_an_output_file_leaves_the_list_whole(tmp_path, arguments, name):
 )
 def test_bad_usage(arguments):
     assert_refused(cli(*arguments.split(), input="0,3,6"), "usage:", status=2)
+
+
+def test_usage_errors_are_escaped():
+    result = cli(15, "-", "extra\x1b[31m\rword")
+    assert_refused(result, r"extra\x1b[31m\rword", status=2)
 
 
 def test_help_has_examples():

@@ -68,18 +68,33 @@ def test_a_callback_cannot_change_its_own_object(job):
     assert job.puzzle.advance_to(job.target) == job.answer
 
 
-def test_ctrl_c_leaves_the_run_resumable(job):
+def interrupt_once_started(job):
     def interrupt():  # that this thread runs at all shows that the kernel has let go of the GIL
         while not job.reached():
             time.sleep(0.001)
         _thread.interrupt_main()
 
     threading.Thread(target=interrupt).start()
+
+
+def test_ctrl_c_leaves_the_run_resumable(job):
+    interrupt_once_started(job)
     with pytest.raises(KeyboardInterrupt):
         job.puzzle.advance_to(job.target * 4)
     stopped = job.reached()
     assert 0 < stopped < job.target * 4
     assert job.puzzle.advance_to(stopped + 100) == type(job)().puzzle.advance_to(stopped + 100)
+
+
+def test_a_signal_handler_is_told_what_it_cannot_do(job):
+    previous = signal.signal(signal.SIGINT, lambda *_: job.change())
+    try:
+        interrupt_once_started(job)
+        with pytest.raises(RuntimeError, match="signal handler") as caught:
+            job.puzzle.advance_to(job.target * 4)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert "thread" not in str(caught.value)
 
 
 def test_ctrl_c_as_the_tables_grow_leaves_the_game_resumable():

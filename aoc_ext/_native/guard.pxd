@@ -5,6 +5,7 @@
 # and perhaps in any Python code. The same reasoning then holds for both kinds of Python.
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.pythread cimport PyThread_get_thread_ident
 from cpython.time cimport monotonic_ns
 from libc.stdint cimport int64_t, uint64_t
 
@@ -21,6 +22,7 @@ cdef enum State:
 
 cdef struct Guard:
     State state
+    unsigned long thread  # the one at work
     uint64_t changes  # lets a reader notice that the object has changed
     const Guard *source  # in a reader's own guard: that of the object being read
     int64_t poll_at
@@ -29,6 +31,8 @@ cdef struct Guard:
 
 cdef inline int check_readable(const Guard *guard) except -1:
     if guard.state == WORKING:
+        if guard.thread == <unsigned long>PyThread_get_thread_ident():
+            raise RuntimeError("a signal handler cannot use the object it interrupted; use a progress callback")
         raise RuntimeError("this object is in use by another thread")
     return 0
 
@@ -46,7 +50,7 @@ cdef inline void start_clock(Guard *guard) noexcept:
 cdef inline int begin_work(Guard *guard) except -1:
     """Claim the object. The caller sets the state back to IDLE in a `finally` block."""
     check_idle(guard)
-    guard.state = WORKING
+    guard.state, guard.thread = WORKING, PyThread_get_thread_ident()
     start_clock(guard)
     return 0
 

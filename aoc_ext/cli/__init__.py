@@ -76,7 +76,9 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
         puzzle = kind(input_bytes(options.file) if inline else read_input(options))
         parts = {f"part{part}": step for part, step in puzzle.parts.items() if options.part in (None, part)}
         targets = parts if options.step is None else {"value": options.step}
-        puzzle.check_target(min(targets.values()))
+        puzzle.check_target(
+            min(targets.values()), ": give --days N for a later day, or --part 1 for its count as saved"
+        )
     except InputError as error:
         raise InputError(f"{options.input_name}: {error}") from None
     return puzzle, targets

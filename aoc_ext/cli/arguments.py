@@ -1,5 +1,7 @@
 """The full argument parser, with its help. Bad usage exits with status 2."""
 
+from __future__ import annotations
+
 import argparse
 import re
 from collections.abc import Sequence
@@ -7,6 +9,11 @@ from collections.abc import Sequence
 from .. import __version__
 from ..puzzles import PUZZLES
 from .options import PROGRAM, Options
+from .streams import escaped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 _EXAMPLES = """\
 examples:
@@ -22,6 +29,11 @@ exit status: 0 done, 1 bad input or a failed run, 2 bad usage, 130 interrupted
 _WHOLE = r"(?P<whole>\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+)"  # 30000, 30_000 or 30,000
 _FRACTION = r"(?:\.(?P<fraction>\d+))?"
 _EXPONENT = r"(?:[eE]\+?(?P<exponent>\d+))?"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(escaped(message))
 
 
 def parse(argv: Sequence[str], stdin_is_terminal: bool) -> Options:
@@ -45,7 +57,7 @@ def parse(argv: Sequence[str], stdin_is_terminal: bool) -> Options:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=PROGRAM,
         description="Solve Advent of Code 2020 day 15 (the memory game) or day 24 (the hexagonal floor).",
         epilog=_EXAMPLES,

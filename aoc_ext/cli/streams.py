@@ -72,7 +72,12 @@ def print_results(text: str) -> None:
         raise
 
 
+def escaped(message: str) -> str:
+    """Arguments and file names, like quoted input, may hold control characters."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in message)
+
+
 def print_error(message: str) -> None:
-    """Report a failure in one line. File names, like quoted input, may hold control characters."""
+    """Report a failure in one line."""
     if sys.stderr is not None:
-        print(f"{PROGRAM}: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
+        print(f"{PROGRAM}: {escaped(message)}", file=sys.stderr)
