@@ -1,4 +1,5 @@
 import io
+import itertools
 import math
 import sys
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ from reference import neighbours, spoken
 from support import MOVEMENTS, NUMBERS, assert_refused, cli
 
 from aoc_ext import HexFloor, MemoryGame, writing
+from aoc_ext.writing import floor_raster
 from aoc_ext.writing.frame import CAPTION_HEIGHT, Frame
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -128,6 +130,14 @@ def test_an_animation_grows_in_a_steady_frame(tmp_path, days, frames):
     assert image.info["duration"] == 2000  # it rests on the last day
     assert 0 < first.sum() < last.sum()
     assert not (last[0].any() or last[-1].any() or last[:, 0].any() or last[:, -1].any())
+
+
+@pytest.mark.parametrize("days", [200, 300, 600, 10**9])
+@pytest.mark.parametrize("black", [[(-1, 1), (-1, 3), (2, 2)], [(1, 1), (4, 0), (4, 2), (7, 1)]], ids=["2", "3"])
+def test_a_thinned_animation_shows_an_oscillator_moving(black, days):
+    shown = [(floor.day, set(floor.tiles())) for floor in floor_raster._days(HexFloor(black)._floor, days, None)]
+    assert (shown[0][0], shown[-1][0]) == (0, days) and len(shown) <= 101
+    assert sum(before != after for (_, before), (_, after) in itertools.pairwise(shown)) >= 49
 
 
 def test_drawing_leaves_the_object_where_it_was(tmp_path):

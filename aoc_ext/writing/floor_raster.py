@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,9 +37,12 @@ def gif(floor: Floor, end: int, progress: Progress) -> bytes:
 
 
 def _days(floor: Floor, end: int, progress: Progress) -> Iterator[Floor]:
-    """A copy of the floor on evenly spaced days, from today to `end`."""
+    """A copy of the floor on nearly evenly spaced days, from today to `end`."""
     floor = floor.copy()
-    for day in [*range(floor.day, end, math.ceil((end - floor.day) / (MAX_FRAMES - 1)) or 1), end]:
+    stride = math.ceil((end - floor.day) / (MAX_FRAMES - 1)) or 1
+    # Even steps would show a period that divides them as still. No period divides steps that differ by one.
+    nudges = cycle([0, 1, 1, 0] if stride > 1 else [0])
+    for day in sorted({day + next(nudges) for day in range(floor.day, end, stride)} | {end}):
         floor.advance_to(day, (lambda done, _: progress(done, end)) if progress else None)
         yield floor
 
