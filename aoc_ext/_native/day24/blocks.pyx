@@ -66,15 +66,15 @@ cdef size_t slots_for(size_t count) noexcept nogil:
 
 cdef int reserve(Table *table, size_t count, object require) except -1 nogil:
     """Make room for `count` blocks."""
-    cdef size_t slot_count, old = table.slot_count
+    cdef size_t new, old = table.slot_count
     if count > UINT32_MAX:
         out_of_memory(count * sizeof(Block))
     reserve_store(&table.store, count, require)
     if 4 * count > old:
-        slot_count = slots_for(count)
-        table.places = <Place *>resized(table.places, old // 4 * sizeof(Place), slot_count // 4 * sizeof(Place), require)
-        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), slot_count * sizeof(Slot), require)
-        table.slot_count = slot_count
+        new = slots_for(count)
+        table.places = <Place *>resized(table.places, old * sizeof(Place) // 4, new * sizeof(Place) // 4, require)
+        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), new * sizeof(Slot), require)
+        table.slot_count = new
         rehash(table)
     if table.count == 0:
         table.count = table.linked = table.ordered = 1
