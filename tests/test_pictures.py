@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageSequence
 from reference import neighbours, spoken
 from support import MOVEMENTS, NUMBERS, assert_refused, cli
 
@@ -92,6 +92,27 @@ def test_a_png_outlines_white_tiles():
 def test_an_svg_outlines_tiles_smaller_than_a_pixel_in_ink():
     (group,) = ElementTree.fromstring(HexFloor([(0, 0), (10**6, 0)])._repr_svg_()).iter(SVG + "g")
     assert group.get("stroke") == group.get("fill")
+
+
+def red(image):
+    """The (left, top) of each pixel that is not grey."""
+    pixels = np.asarray(image.convert("RGB"), int)
+    return np.argwhere(pixels[..., 0] - pixels[..., 1] > 100)[:, ::-1]
+
+
+@pytest.mark.parametrize("black", [[(0, 0), (2, 0)], [(13, 9), (15, 9)], [(-200, -100), (300, 50)]])
+def test_the_centre_tile_is_marked(black, tmp_path):
+    floor = HexFloor(black)
+    assert red(png(floor)).mean(axis=0) == pytest.approx(Frame([floor.bounds], 1200).pixel(0, 0), abs=1.5)
+    (ring,) = ElementTree.fromstring(floor._repr_svg_()).iter(SVG + "circle")
+    assert [float(ring.get("cx")), float(ring.get("cy"))] == pytest.approx(Frame([floor.bounds], 900).pixel(0, 0), 0.01)
+    floor.animate(tmp_path / "floor.gif", 2)
+    assert all(len(red(frame)) for frame in ImageSequence.Iterator(Image.open(tmp_path / "floor.gif")))
+
+
+@pytest.mark.parametrize("black", [[(10**6, 0)], [(0, 0), (10**4, 0)]])
+def test_no_mark_when_the_centre_is_far_off_or_tiles_are_too_small(black):
+    assert not len(red(png(HexFloor(black)))) and "circle" not in HexFloor(black)._repr_svg_()
 
 
 def test_one_tile_is_singular():

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from .._native import Floor, Progress
-from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, PAPER, ROW_PITCH, Frame
+from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, HEXAGONS_FROM, INK, MARK, PAPER, ROW_PITCH, Frame
 from .titles import caption
 
 MAX_FRAMES = 101
 
 _INK, _PAPER, _GROUT = (ImageColor.getrgb(colour)[0] for colour in (INK, PAPER, GROUT))
-_HEXAGONS_FROM = 2  # pixels a tile
+_MARK = 1  # darker than ink, so that this grey is free to stand for the mark's colour
+_PALETTE = [part for grey in range(256) for part in (ImageColor.getrgb(MARK) if grey == _MARK else [grey] * 3)]
 _SAMPLES = 2  # a pixel's width, for smooth edges
 
 
@@ -29,7 +30,7 @@ def png(floor: Floor) -> bytes:
 def gif(floor: Floor, end: int, progress: Progress) -> bytes:
     """Runs the days twice, first to find a frame that holds them all. That is cheaper than keeping them."""
     painter = _Painter(Frame((state.bounds() for state in _days(floor, end, progress)), 640))
-    first, *rest = (painter.paint(state).point(lambda grey: grey // 16 * 17) for state in _days(floor, end, progress))
+    first, *rest = (painter.paint(state, greys=16) for state in _days(floor, end, progress))
     file = io.BytesIO()
     durations = [100] * len(rest) + [2000]
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0)
@@ -67,7 +68,7 @@ class _Painter:
         self.rows = int(bottom - self.top) // self.side + 3
         self.columns = int(right - self.left) // (2 * self.side) + 3
         self.view = (left - self.left, top - self.top, right - self.left, bottom - self.top)
-        self.samples = self.sample_hexagons() if frame.tile_width >= _HEXAGONS_FROM else None
+        self.samples = self.sample_hexagons() if frame.tile_width >= HEXAGONS_FROM else None
 
     def sample_hexagons(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """For each sample point: the cell of the tile it lies in, and whether it lies on that tile's outline."""
@@ -83,7 +84,7 @@ class _Painter:
         grout = 0.5 / self.frame.tile_width if self.frame.tile_width >= GROUT_FROM else -1
         return np.where(depths[0] > depths[1], cells[0], cells[1]), np.maximum(depths[0], depths[1]) < grout
 
-    def paint(self, floor: Floor) -> Image.Image:
+    def paint(self, floor: Floor, greys: int = 256) -> Image.Image:
         frame = self.frame
         counts = np.zeros(self.rows * self.columns, np.int64)
         for x, y in _tiles(floor):
@@ -104,4 +105,11 @@ class _Painter:
         picture.paste(tiles)
         centre = (frame.width / 2, frame.height + CAPTION_HEIGHT / 2)
         ImageDraw.Draw(picture).text(centre, caption(floor), _INK, ImageFont.load_default(FONT_SIZE), anchor="mm")
+        picture = picture.point(lambda grey: grey * greys // 256 * 255 // (greys - 1))
+        if frame.mark:
+            across, down, radius, thickness = frame.mark
+            outer = radius + thickness / 2
+            box = (across - outer, down - outer, across + outer, down + outer)
+            ImageDraw.Draw(picture).ellipse(box, outline=_MARK, width=round(thickness))
+            picture.putpalette(_PALETTE)
         return picture

@@ -1,12 +1,13 @@
 """The floor as SVG. Needs no library."""
 
 from .._native import Floor
-from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, PAPER, ROW_PITCH, Frame
+from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, MARK, PAPER, ROW_PITCH, Frame
 from .titles import caption
 
 MAX_TILES = 100_000  # about 10 MB
 NOTEBOOK_TILES = 2_000
 
+_RING = '<circle cx="{:.2f}" cy="{:.2f}" r="{:.2f}" fill="none" stroke-width="{:.2f}" stroke="{}"/>'
 _CORNERS = [(0, -2 / 3), (1, -1 / 3), (1, 1 / 3), (0, 2 / 3), (-1, 1 / 3), (-1, -1 / 3)]  # in doubled coordinates
 
 
@@ -27,6 +28,7 @@ def draw(floor: Floor) -> str:
         f'<g fill="{INK}" stroke="{stroke}" stroke-linecap="round">',
         *(_hexagon(frame, x, y) for x, y in sorted(floor.tiles())),
         "</g>",
+        _RING.format(*frame.mark, MARK) if frame.mark else "",
         f'<text x="{width / 2}" y="{height - (CAPTION_HEIGHT - FONT_SIZE) / 2 - 3}" text-anchor="middle"'
         f' font-family="sans-serif" font-size="{FONT_SIZE}" fill="{INK}">{caption(floor)}</text>',
         "</svg>\n",

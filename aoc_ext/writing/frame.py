@@ -3,11 +3,15 @@
 import math
 from collections.abc import Iterable
 
-INK, PAPER, GROUT = "#1b1b1b", "#ffffff", "#d8d8d8"
+INK, PAPER, GROUT, MARK = "#1b1b1b", "#ffffff", "#d8d8d8", "#f03c28"
 CAPTION_HEIGHT, FONT_SIZE = 40, 18
-GROUT_FROM = 6  # narrower tiles than this, in pixels, are drawn without outlines
+HEXAGONS_FROM = 2  # narrower tiles than this, in pixels, cannot be told apart
+GROUT_FROM = 6  # and narrower than this are drawn without outlines
 ROW_PITCH = math.sqrt(3) / 2  # in tile widths
 
+Box = tuple[int, int, int, int]
+
+_CENTRE_TILE = (0, 0, 0, 0)
 _WIDEST_TILE = 40
 _SMALLEST_SIZE = (400, 200)  # room for the caption
 
@@ -15,8 +19,22 @@ _SMALLEST_SIZE = (400, 200)  # room for the caption
 class Frame:
     """A view of at most `size` pixels each way that holds all the `bounds`. The caption goes below it."""
 
-    def __init__(self, bounds: Iterable[tuple[int, int, int, int] | None], size: int) -> None:
-        lefts, tops, rights, bottoms = zip(*([box for box in bounds if box] or [(0, 0, 0, 0)]), strict=True)
+    def __init__(self, bounds: Iterable[Box | None], size: int) -> None:
+        boxes = [box for box in bounds if box]
+        self._fit(boxes or [_CENTRE_TILE], size)
+        unmarked_width = self.tile_width
+        self._fit([*boxes, _CENTRE_TILE], size)
+        if self.tile_width < unmarked_width / 2:  # the centre tile is too far off to be worth showing
+            self._fit(boxes, size)
+        left, top = self.pixel(0, 0)
+        in_view = 0 <= left < self.width and 0 <= top < self.height
+        # The ring that marks the centre tile: its position, radius and thickness.
+        self.mark = None
+        if boxes and in_view and self.tile_width >= HEXAGONS_FROM:
+            self.mark = left, top, max(self.tile_width / 4, 3), max(self.tile_width / 12, 1.5)
+
+    def _fit(self, boxes: list[Box], size: int) -> None:
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         self.centre = (min(lefts) + max(rights)) / 2, (min(tops) + max(bottoms)) / 2
         # In tile widths: the tiles' centres, a border that clears the outermost tiles, and a little air.
         across, down = (max(rights) - min(lefts)) / 2, (max(bottoms) - min(tops)) * ROW_PITCH
