@@ -31,7 +31,8 @@ _NO_WORD = rf"(?:(?=[nsew]{{4}})(?:{_STEP})+|[nsew]{{8,}})(?!{_IN_A_WORD})"  # t
 WALK_IN_TITLE = rf"(?i)(?<!{_IN_A_WORD})(?P<data>{_LAST_WALK}|{_NO_WORD})"
 
 _NAMED_NUMBER = rf"(?:{_EVENT}{_DAY}|{_DAY}|part *[12]|dec(?:ember)? [0-9]{{1,2}},? 2020|\(2020\))(?![,;]?[0-9])"
-LIST_IN_TITLE = rf"(?i){_NAMED_NUMBER}|(?<![0-9])(?P<data>[0-9]+[ ,;\"'\u2018-\u201d()\[\]]+[0-9])"
+_BETWEEN_NUMBERS = r"[ ,;\"'\u2018-\u201d()\[\]]+"
+LIST_IN_TITLE = rf"(?i){_NAMED_NUMBER}|(?<![0-9])(?P<data>[0-9]+(?:{_BETWEEN_NUMBERS}[0-9]+){{1,20}})"
 
 
 def is_title(line: str) -> bool:
@@ -46,7 +47,8 @@ def without_notes(text: str, data_in_title: str) -> str:
         start = title.end()
     for found in re.compile(data_in_title, re.MULTILINE).finditer(text, 0, start):
         if found["data"]:
-            raise fault(text, found.start(), "the title may hold data at {}: put it below, or start a comment with #")
+            problem = "the title may hold data at {}: put it below, or start a comment with #"
+            raise fault(text, found.start(), problem, found["data"])
     if not re.compile(r"[^ \n,]").search(text, start):
         raise InputError(path_hint(text) or "the input is empty: it holds no puzzle data")  # day24.txt is a title
     return "\n" * text.count("\n", 0, start) + text[start:]
