@@ -129,7 +129,7 @@ def test_a_long_list(separator):
         (b"\x8f\x02\xfe\x99\x01\x03", "binary"),
         (b"0,3,6\0", "binary"),
         ("e\ne\n".encode("utf-16")[:-1], "cut off"),
-        (gzip.compress(b"e"), "gzip"),
+        (gzip.compress(b"e", mtime=0), "gzip"),
         (b"PK\x03\x04\x14\0", "zip"),
         (b"[M2] (golly 3.3)\n#R B2/S12H\n$$**$", "macrocell"),
         (b"#N a name\n2obo$bo2bo$\no2b2o!", "no header"),
