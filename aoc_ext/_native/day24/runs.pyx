@@ -1,5 +1,6 @@
 """Read the body of an RLE file: items such as `3o` (black tiles), `2b` (white tiles) and `$` (end of row), then `!`."""
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
 
@@ -14,6 +15,7 @@ cdef struct Frame:
     int64_t max_x, max_y  # the limits on doubled coordinates
 
 
+@cython.internal
 cdef class Census:
     """Counts the blocks that runs touch. A run's blocks have consecutive keys, so each is a span of keys."""
 
