@@ -19,6 +19,7 @@ from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, python
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
 from aoc_ext._native.day24.run_writer import RunWriter
+from aoc_ext._native.day24.runs import read_runs
 
 
 class Day15:
@@ -227,6 +228,14 @@ def test_ctrl_c_stops_the_writing_of_rle():
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), chunks))  # no bytecode runs in between
     assert next(chunks, None) is not None
+
+
+def test_ctrl_c_stops_the_reading_of_rle():
+    floor, frame = Floor(lambda size: None), {"left": 0, "top": 0, "max_x": 10**9, "max_y": 10**9}
+    reading = itertools.starmap(read_runs, [(floor, b"o$" * 100_000 + b"!", 0, frame)])
+    with pytest.raises(KeyboardInterrupt):
+        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
+    assert floor.count() == 0
 
 
 def test_ctrl_c_stops_the_reading_of_walks():

@@ -69,7 +69,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
     """Give each black run to the census or the floor, whichever is not None."""
     cdef const unsigned char *data = text
     cdef Py_ssize_t size = len(text), start
-    cdef int64_t column = 0, row = 0, count, u, v
+    cdef int64_t column = 0, row = 0, count, u, v, unpolled = 0
     cdef unsigned char tag
     while True:
         while at < size and data[at] in b" \n#":
@@ -96,7 +96,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
             column, row = 0, row + count
         else:
             column += count
-        if count == 0 or max(column, row) > 10_000_000_000:
+        if count == 0 or max(column, row) > 10_000_000_000LL:  # without LL, it would be a Python int
             return start, "the run count in {} is 0, or runs past the edge of any floor"
         if tag in b"oA":
             if count > MAX_RUN:
@@ -107,4 +107,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
                 census.add(key_of(u, v), key_of(u + count - 1, v) + 1)
             else:
                 flip_run(&floor.table, u, v, count, floor.require)
-        PyErr_CheckSignals()
+        unpolled += count
+        if unpolled > 1 << 16:  # asking after every item would take a quarter of the time
+            unpolled = 0
+            PyErr_CheckSignals()
