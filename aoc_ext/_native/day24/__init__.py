@@ -1,1 +1,1 @@
-"""Day 24. Read blocks.pxd, blocks.pyx, rule.pxd, backends.pyx, then floor.pyx."""
+"""Day 24. Read blocks.pxd, rule.pxd, days.pyx, then floor.pyx."""

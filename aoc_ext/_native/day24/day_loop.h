@@ -1,6 +1,6 @@
 /* rule.pxd's `run_day`, repeated, for vectors of any width. vectors.h includes this once for each, with its operations.
  *
- * It takes 17 operations a row where `next_row` takes 24. A tile's upper three neighbours form a triangle, and so do
+ * It takes 17 operations a row where `next_row` takes 23. A tile's upper three neighbours form a triangle, and so do
  * its lower three. Each triangle is summed as two bits, `odd` and `mixed` (not all alike), which both follow from the
  * differences along its edges, and walking down the rows lets every difference serve two triangles. The lower one is
  * summed a place to the left and shifted back. The final step was found by a search for the shortest circuit:

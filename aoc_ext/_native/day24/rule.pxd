@@ -1,9 +1,9 @@
 # Day 24's rule, applied to one block for up to MARGIN days at once.
 #
 # News travels one tile a day, so a block with its neighbours' tiles in its margin can be run on its own, while the
-# wrong values that creep in from the rim stay in the margin. No bit is carried between words, the block stays in the
-# level 1 cache, and the hash is visited once in MARGIN days. The compiler turns the loops over words into vector code,
-# and vectors.h has faster versions of the loop over days.
+# wrong values that creep in from the rim stay in the margin. No bit is carried between words, and the block is fetched
+# from memory once in MARGIN days. The compiler turns the loops over words into vector code, and day_loop.h and
+# vectors.h have faster versions of the loop over days.
 
 from libc.stdint cimport uint32_t, uint64_t
 
