@@ -209,6 +209,8 @@ def test_floors_compare_as_sets_do(black, cluster, combine):
 
 def test_floors_of_one_size_may_differ():
     assert HexFloor([(0, 0)]) != HexFloor([(2, 0)]) != HexFloor([(2002, 0)])
+    row = [(1000 * i, 0) for i in range(4)]
+    assert all(HexFloor(row) != HexFloor([*row[:i], (1000 * i, 2), *row[i + 1 :]]) for i in range(4))  # in any block
 
 
 @pytest.mark.parametrize("change", [lambda floor: floor.flip((8, 0)), HexFloor.step])
