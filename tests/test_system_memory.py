@@ -1,7 +1,8 @@
 import pickle
+import sys
 
 import pytest
-from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, measures_memory, python
+from support import MOVEMENTS, NUMBERS, assert_refused, measures_memory, python, run
 
 from aoc_ext import HexFloor, system_memory
 from aoc_ext._native.day24.run_writer import joined
@@ -27,6 +28,21 @@ before = peak()
 print((peak() - before) / 1024)
 """
     return float(python(code, **options))
+
+
+def with_room(mebibytes, code):
+    """`code`, limited to so much more address space than Python has by then. That varies by build, up to a GiB."""
+    return f"""
+import resource, aoc_ext.cli.arguments
+from aoc_ext import *
+limit = int(open("/proc/self/status").read().split("VmSize:")[1].split()[0]) * 1024 + {mebibytes * MIB}
+resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+{code}
+"""
+
+
+def cli_with_room(mebibytes, *arguments):
+    return run([sys.executable, "-c", with_room(mebibytes, "raise SystemExit(aoc_ext.cli.main())"), *arguments])
 
 
 def test_a_system_that_reports_nothing(tmp_path):
@@ -81,13 +97,13 @@ def test_the_tightest_limit_is_named(monkeypatch):
 
 @measures_memory
 def test_a_game_that_cannot_fit_is_refused():
-    result = cli(15, NUMBERS, "--turns", "1e9", preexec_fn=limited("RLIMIT_AS", 300 * MIB))
+    result = cli_with_room(300, 15, NUMBERS, "--turns", "1e9")
     assert_refused(result, "not enough memory", "MiB", "RLIMIT_AS")
 
 
 @measures_memory
 def test_a_floor_that_outgrows_memory_fails_cleanly():
-    result = cli(24, MOVEMENTS, "--days", "1e6", preexec_fn=limited("RLIMIT_AS", 40 * MIB))
+    result = cli_with_room(20, 24, MOVEMENTS, "--days", "1e6")
     assert_refused(result, "not enough memory", "MiB")
 
 
@@ -102,7 +118,7 @@ try:
 except MemoryError as error:
     print("MiB" in str(error), game.take(6).tolist())
 """
-    assert python(code, preexec_fn=limited("RLIMIT_AS", 300 * MIB)) == "True [0, 2, 0, 2, 2, 1]\n"
+    assert python(with_room(300, code)) == "True [0, 2, 0, 2, 2, 1]\n"
 
 
 @measures_memory
@@ -153,8 +169,8 @@ def test_text_goes_through_the_memory_check():
     ],
 )
 def test_a_floor_that_fits_is_not_refused(work):
-    """Its tables take 141 MiB, and Python about 20."""
-    assert python(f"from aoc_ext import *; print({work})", preexec_fn=limited("RLIMIT_AS", 180 * MIB)) == "166666\n"
+    """Its tables take 141 MiB."""
+    assert python(with_room(160, f"print({work})")) == "166666\n"
 
 
 @pytest.mark.parametrize(
