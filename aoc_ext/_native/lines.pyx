@@ -3,13 +3,16 @@
 from cpython cimport array as arrays
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy
 
 from .digits cimport MAX_DIGITS, put_number
 
 
 def numbered_lines(uint64_t first, arrays.array values not None):
     """A line for each value in an array of type "I" or "Q", numbered from `first`."""
-    cdef Py_ssize_t i, count = len(values)
+    cdef Py_ssize_t i, count = len(values), tens_length = 0
+    cdef char[MAX_DIGITS] tens  # the line number but for its last digit, which ten lines share
+    cdef int units = 10
     cdef bint wide = values.itemsize == 8
     cdef const void *data = values.data.as_voidptr
     cdef char *text = <char *>malloc(2 * MAX_DIGITS * count + 1)
@@ -18,9 +21,14 @@ def numbered_lines(uint64_t first, arrays.array values not None):
         raise MemoryError
     try:
         for i in range(count):
-            out = put_number(out, first + i)
-            out[0] = b" "
-            out = put_number(out + 1, (<const uint64_t *>data)[i] if wide else (<const uint32_t *>data)[i])
+            if units == 10:
+                tens_length = put_number(tens, (first + i) // 10) - tens if first + i >= 10 else 0
+                units = (first + i) % 10
+            memcpy(out, tens, 16)  # a fixed size makes it one store
+            out += tens_length
+            out[0], out[1] = <char>(48 + units), b" "
+            units += 1
+            out = put_number(out + 2, (<const uint64_t *>data)[i] if wide else (<const uint32_t *>data)[i])
             out[0] = b"\n"
             out += 1
         return text[:out - text].decode("ascii")
