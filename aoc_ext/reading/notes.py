@@ -45,10 +45,15 @@ def without_notes(text: str, data_in_title: str) -> str:
     start = 0
     while title := re.compile(_TITLE).match(text, start):
         start = title.end()
-    for found in re.compile(data_in_title, re.MULTILINE).finditer(text, 0, start):
-        if found["data"]:
-            problem = "the title may hold data at {}: put it below, or start a comment with #"
-            raise fault(text, found.start(), problem, found["data"])
+    if start:  # compiling the pattern takes about a millisecond, and most inputs have no title
+        _check_titles(text, start, data_in_title)
     if not re.compile(r"[^ \n,]").search(text, start):
         raise InputError(path_hint(text) or "the input is empty: it holds no puzzle data")  # day24.txt is a title
     return "\n" * text.count("\n", 0, start) + text[start:]
+
+
+def _check_titles(text: str, end: int, data_in_title: str) -> None:
+    for found in re.compile(data_in_title, re.MULTILINE).finditer(text, 0, end):
+        if found["data"]:
+            problem = "the title may hold data at {}: put it below, or start a comment with #"
+            raise fault(text, found.start(), problem, found["data"])
