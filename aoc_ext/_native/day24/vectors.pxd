@@ -1,4 +1,5 @@
-# The declarations of vectors.h.
+# distutils: depends = aoc_ext/_native/day24/day_loop.h aoc_ext/_native/machine.h
+# The declarations of vectors.h. The line above names the headers that it includes, so that editing one rebuilds.
 
 from libc.stdint cimport uint8_t, uint64_t
 
