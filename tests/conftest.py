@@ -3,7 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from aoc_ext._native.day24 import backends
+from aoc_ext._native.day24.rule import backends
 
 # The back end is the same for every example, so sharing its fixture between them is harmless.
 settings.register_profile(

@@ -2,7 +2,7 @@
 #include <Python.h>
 #include <immintrin.h>
 
-#include "machine.h"
+#include "common/machine.h"
 
 #undef AOC_AVX512
 #define AOC_AVX512

@@ -10,7 +10,7 @@ from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cl
 
 import aoc_ext
 from aoc_ext import HexFloor
-from aoc_ext._native.lines import numbered_lines
+from aoc_ext._native.common.listing import numbered_lines
 
 
 @pytest.mark.parametrize(
@@ -236,7 +236,7 @@ print(*set(sys.modules) - before)
 
 
 def test_the_switch_forces_the_portable_kernels():
-    code = "from aoc_ext._native.day24.backends import *; print(use_backend('portable'), BACKENDS[-1])"
+    code = "from aoc_ext._native.day24.rule.backends import *; print(use_backend('portable'), BACKENDS[-1])"
     assert python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": "off"}).split()[0] == "portable"
     chosen, widest = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": ""}).split()
     assert chosen == widest

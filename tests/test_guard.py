@@ -18,8 +18,8 @@ from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, python
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
-from aoc_ext._native.day24.run_writer import RunWriter
-from aoc_ext._native.day24.runs import read_runs
+from aoc_ext._native.day24.formats.rle_read import read_runs
+from aoc_ext._native.day24.formats.rle_write import RunWriter
 
 
 class Day15:

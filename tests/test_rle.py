@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import MOVEMENT_ANSWERS, MOVEMENTS, run
 
 from aoc_ext import HexFloor, InputError, solve
-from aoc_ext._native.day24.run_writer import RunWriter
+from aoc_ext._native.day24.formats.rle_write import RunWriter
 
 HEADER = "x = 3, y = 3, rule = B2/S12H\n"
 

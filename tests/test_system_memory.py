@@ -5,7 +5,7 @@ import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, measures_memory, python, run
 
 from aoc_ext import HexFloor, system_memory
-from aoc_ext._native.day24.run_writer import joined
+from aoc_ext._native.day24.formats.rle_write import joined
 
 MIB = 2**20
 

@@ -9,7 +9,7 @@ from support import ENVIRONMENT, MOVEMENTS, assert_refused, cli, linux_only, pyt
 
 from aoc_ext import HexFloor
 from aoc_ext._native import Floor, follow_walks
-from aoc_ext._native.day24 import crew
+from aoc_ext._native.common import pool
 
 COUNT_ON_DAY_1000 = 233_981  # as bgolly counts it
 
@@ -18,9 +18,9 @@ COUNT_ON_DAY_1000 = 233_981  # as bgolly counts it
 def started(monkeypatch):
     """Makes every floor use up to three threads, and counts the helpers started."""
     monkeypatch.setenv("AOC_EXT_THREADS", "3")
-    before = crew.tune(1)
-    yield lambda: crew.tune(1) - before
-    crew.tune()
+    before = pool.tune(1)
+    yield lambda: pool.tune(1) - before
+    pool.tune()
 
 
 def sample():
@@ -42,15 +42,15 @@ def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, back
 
 def test_only_a_large_floor_starts_threads(monkeypatch):
     monkeypatch.setenv("AOC_EXT_THREADS", "2")
-    floor, before = sample(), crew.tune()
+    floor, before = sample(), pool.tune()
     floor.advance_to(1000)
-    assert crew.tune() == before
+    assert pool.tune() == before
     floor.advance_to(3000)
-    assert crew.tune() == before + 1
+    assert pool.tune() == before + 1
 
 
 def test_threads_that_fail_to_start_are_done_without(started):
-    crew.tune(1, stack=2**60)
+    pool.tune(1, stack=2**60)
     assert (sample().advance_to(1000), started()) == (COUNT_ON_DAY_1000, 0)
 
 
@@ -103,10 +103,10 @@ print(count, helpers, threads() - before, os.waitpid(child, 0)[1])
 def test_the_default_is_the_cores_that_the_process_may_use(monkeypatch):
     monkeypatch.delenv("AOC_EXT_THREADS", raising=False)
     cores = os.sched_getaffinity(0)
-    assert crew.allowed_threads() == len(cores)
+    assert pool.allowed_threads() == len(cores)
     os.sched_setaffinity(0, {min(cores)})
     try:
-        assert crew.allowed_threads() == 1
+        assert pool.allowed_threads() == 1
     finally:
         os.sched_setaffinity(0, cores)
 

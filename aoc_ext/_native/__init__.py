@@ -28,7 +28,7 @@ __path__[:0] = _installed_kernels()  # first, so that an old in-place build cann
 try:
     from .day15.game import Game
     from .day24.floor import Floor
-    from .day24.walks import follow_walks
+    from .day24.formats.walks import follow_walks
 except ModuleNotFoundError:
     _advice = "aoc_ext is not built for this Python: run `pip install .` in the checkout"
     # `python -m aoc_ext` imports the package before it runs __main__.py, so only this can spare it a traceback.

@@ -86,7 +86,7 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
 
 def _list(options: Options, puzzle: Puzzle, end: int) -> None:
     """Print the `n value` lines of an OEIS b-file."""
-    from .._native.lines import numbered_lines
+    from .._native.common.listing import numbered_lines
 
     widen_pipe()
     n = puzzle.first

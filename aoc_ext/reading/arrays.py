@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._native import Floor
-from .._native.day24.pairs import add_pairs
+from .._native.day24.formats.arrays import add_pairs
 from ..limits import MAX_COORDINATE
 
 _ROWS = 1 << 16  # converted at a time

@@ -6,7 +6,7 @@ As in Golly, the header's sizes and any field that we do not know are passed ove
 import re
 
 from .._native import Floor
-from .._native.day24.runs import RULE, read_runs
+from .._native.day24.formats.rle_read import RULE, read_runs
 from ..limits import MAX_DAY, reach
 from ..system_memory import require
 from .diagnosis import fault, word_at

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native import Floor
-from .._native.day24.pairs import to_pairs
+from .._native.day24.formats.arrays import to_pairs
 from ..system_memory import require
 
 

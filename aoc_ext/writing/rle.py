@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from .._native import Floor
-from .._native.day24.run_writer import RunWriter, joined
-from .._native.day24.runs import RULE
+from .._native.day24.formats.rle_read import RULE
+from .._native.day24.formats.rle_write import RunWriter, joined
 from ..limits import MAX_INPUT
 from ..system_memory import require
 

@@ -1,1 +1,1 @@
-"""Day 15. Read history.pxd, history.pyx, then game.pyx."""
+"""Day 15: the memory game."""

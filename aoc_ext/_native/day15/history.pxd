@@ -6,7 +6,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from ..guard cimport Guard
+from ..common.guard cimport Guard
 
 cdef struct Entry:
     uint32_t number  # 0 marks a free slot; 0 itself always lives in the array

@@ -3,8 +3,8 @@
 from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
-from ..machine cimport allocate_table, free_table
+from ..common.guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
+from ..common.machine cimport allocate_table, free_table
 
 cdef enum:
     SPARE_PART = 32

@@ -1,1 +1,1 @@
-"""Day 24. Read blocks.pxd, rule.pxd, days.pyx, then floor.pyx."""
+"""Day 24: the hexagonal floor."""

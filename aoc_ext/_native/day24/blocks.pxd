@@ -27,7 +27,7 @@
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
-from ..guard cimport Guard
+from ..common.guard cimport Guard
 
 cdef enum:
     MARGIN = 8

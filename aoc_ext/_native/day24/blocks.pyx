@@ -7,7 +7,7 @@ from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove, memset
 
-from ..guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchanged, out_of_memory, poll
+from ..common.guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchanged, out_of_memory, poll
 
 cdef enum:
     CACHE_LINE = 64

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint64_t
 
-from ..guard cimport Guard
+from ..common.guard cimport Guard
 from .blocks cimport Store, Table
 
 

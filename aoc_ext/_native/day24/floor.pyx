@@ -5,16 +5,16 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..bits cimport bit_count, highest_bit, lowest_bit
-from ..guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
-from ..machine cimport HAS_BUILTINS, avx2_void, builtin_bit_count
-from .backends cimport use_avx2
+from ..common.bits cimport bit_count, highest_bit, lowest_bit
+from ..common.guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
+from ..common.machine cimport HAS_BUILTINS, avx2_void, builtin_bit_count
+from .rule.backends cimport use_avx2
 from .blocks cimport (
     HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, release,
     reserve, word_of,
 )
-from .crew cimport dismiss
-from .days cimport Run, run_days
+from ..common.pool cimport dismiss
+from .sweep cimport Run, run_days
 from .repeats cimport FIRST_WAIT, Watch, find_period
 
 

@@ -1,3 +1,3 @@
-from .floor import Floor
+from ..floor import Floor
 
 def follow_walks(floor: Floor, text: bytes) -> int: ...

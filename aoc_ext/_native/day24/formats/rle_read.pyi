@@ -1,4 +1,4 @@
-from .floor import Floor
+from ..floor import Floor
 
 RULE: str
 

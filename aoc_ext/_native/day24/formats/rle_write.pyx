@@ -7,12 +7,12 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..bits cimport highest_bit, lowest_bit
-from ..digits cimport put_number
-from ..guard cimport Guard, begin_read, check_memory, check_unchanged, poll
-from .blocks cimport HEIGHT, MARGIN, Block, Slot, columns_of, first_u, first_v, sorted_slots, word_of
-from .floor cimport Floor
-from .runs cimport MAX_RUN
+from ...common.bits cimport highest_bit, lowest_bit
+from ...common.digits cimport put_number
+from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
+from ..blocks cimport HEIGHT, MARGIN, Block, Slot, columns_of, first_u, first_v, sorted_slots, word_of
+from ..floor cimport Floor
+from .rle_read cimport MAX_RUN
 
 
 cdef extern from "Python.h":  # with plain pointers, because a string can be resized only while it has one reference

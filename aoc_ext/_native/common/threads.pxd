@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 
-cdef extern from "threads.h" nogil:
+cdef extern from "common/threads.h" nogil:
     ctypedef struct Thread "aoc_thread":
         void (*work)(void *job) noexcept nogil
         void *job

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .floor import Floor
+from ..floor import Floor
 
 def add_pairs(floor: Floor, pairs: NDArray[np.int64], limit: int) -> int | None: ...
 def to_pairs(floor: Floor, allocate: Callable[[int], NDArray[np.int64]]) -> NDArray[np.int64]: ...

@@ -4,9 +4,9 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
 
-from ..guard cimport check_memory
-from .blocks cimport Block, flip_run, key_of, reserve
-from .floor cimport Floor
+from ...common.guard cimport check_memory
+from ..blocks cimport Block, flip_run, key_of, reserve
+from ..floor cimport Floor
 
 RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
 

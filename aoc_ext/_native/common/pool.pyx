@@ -10,8 +10,8 @@ import os
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from ..guard cimport out_of_memory
-from ..threads cimport exchange, fetch_add, give_way, join, nap, start
+from .guard cimport out_of_memory
+from .threads cimport exchange, fetch_add, give_way, join, nap, start
 
 cdef enum:
     BLOCKS_A_THREAD = 512  # with fewer, a thread costs more than it saves

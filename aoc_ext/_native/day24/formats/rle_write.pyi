@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterable
 
 from typing_extensions import Self, disjoint_base
 
-from .floor import Floor
+from ..floor import Floor
 
 @disjoint_base
 class RunWriter:

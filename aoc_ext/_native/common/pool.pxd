@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from ..threads cimport Thread
+from .threads cimport Thread
 
 cdef enum:
     MAX_THREADS = 64

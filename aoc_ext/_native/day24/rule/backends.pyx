@@ -4,9 +4,9 @@ from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport getenv
 from libc.string cimport strcmp
 
-from ..machine cimport avx2_void, avx512_void, has_avx2, has_avx512
-from .blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, Place, word_of
-from .rule cimport AVX2, AVX512, PLAIN, PORTABLE, Backend, evolve, sides_reached
+from ...common.machine cimport avx2_void, avx512_void, has_avx2, has_avx512
+from ..blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, Place, word_of
+from .visit cimport AVX2, AVX512, PLAIN, PORTABLE, Backend, evolve, sides_reached
 
 cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
 for _row in range(HEIGHT):

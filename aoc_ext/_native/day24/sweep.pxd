@@ -1,6 +1,6 @@
-from ..guard cimport Guard
+from ..common.guard cimport Guard
 from .blocks cimport Store, Table
-from .crew cimport Crew
+from ..common.pool cimport Crew
 
 cdef struct Run:  # what one call to `advance_to` works with
     Table *table

@@ -2,13 +2,13 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from ..bits cimport bit_count, lowest_bit
-from ..guard cimport poll, start_clock
-from ..machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, avx2_void, builtin_bit_count
-from .backends cimport use_avx2
-from .blocks cimport flip_row
-from .floor cimport Floor
-from .vectors cimport HAS_MATCH_128, match_128, match_avx2
+from ...common.bits cimport bit_count, lowest_bit
+from ...common.guard cimport poll, start_clock
+from ...common.machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, avx2_void, builtin_bit_count
+from ..rule.backends cimport use_avx2
+from ..blocks cimport flip_row
+from ..floor cimport Floor
+from .match cimport HAS_MATCH_128, match_128, match_avx2
 
 cdef enum:
     BATCH = 256  # lines read before their tiles are flipped

@@ -1,4 +1,4 @@
-from .blocks cimport Block, Place
+from ..blocks cimport Block, Place
 
 cdef enum:
     WHITE = 1 << 4

@@ -4,11 +4,11 @@ A visit reads today's blocks and writes only its own block of tomorrow. So threa
 and their number cannot change the result.
 """
 
-from ..guard cimport poll
-from ..machine cimport prefetch
-from .backends cimport WHITE, Visit, visitor
+from ..common.guard cimport poll
+from ..common.machine cimport prefetch
+from .rule.backends cimport WHITE, Visit, visitor
 from .blocks cimport BAND, LANES, Block, Place, Table, add_block, find, key_beside, link, reserve_store, tidy
-from .crew cimport share
+from ..common.pool cimport share
 
 cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 
-cdef extern from "machine.h" nogil:
+cdef extern from "common/machine.h" nogil:
     ctypedef void avx2_void "aoc_avx2_void"
     ctypedef void avx512_void "aoc_avx512_void"
     bint has_avx2 "aoc_has_avx2" ()

@@ -3,10 +3,10 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from ..bits cimport lowest_bit
-from ..guard cimport Guard, begin_read, check_unchanged, poll
-from .blocks cimport HEIGHT, MARGIN, first_u, first_v, flip_row, is_black, word_of
-from .floor cimport Floor
+from ...common.bits cimport lowest_bit
+from ...common.guard cimport Guard, begin_read, check_unchanged, poll
+from ..blocks cimport HEIGHT, MARGIN, first_u, first_v, flip_row, is_black, word_of
+from ..floor cimport Floor
 
 
 def add_pairs(Floor floor not None, const int64_t[:, ::1] pairs not None, int64_t limit):

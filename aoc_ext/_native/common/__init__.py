@@ -1,0 +1,1 @@
+"""What the kernels need that is not particular to either puzzle."""
