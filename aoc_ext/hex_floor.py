@@ -9,7 +9,7 @@ from ._native import Floor, Progress
 from .checks import PAST_THE_LIMIT, Tile, checked_tile, input_bytes, integer
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
-from .system_memory import require
+from .system_memory import require_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class HexFloor(Set[Tile]):
                 raise ValueError(PAST_THE_LIMIT)
             self._floor = floor
             return
-        floor = Floor(require)
+        floor = Floor(require_memory)
         left: Iterable[object] = tiles
         if hasattr(tiles, "__array__"):
             from .reading.arrays import add_array
@@ -162,7 +162,7 @@ class HexFloor(Set[Tile]):
 
     def __reduce__(self) -> tuple[type[HexFloor], tuple[()], str]:
         text = self.to_rle()
-        require(len(text))  # pickle is about to copy it
+        require_memory(len(text))  # pickle is about to copy it
         return type(self), (), text
 
     def __setstate__(self, state: str) -> None:

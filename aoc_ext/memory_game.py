@@ -10,7 +10,7 @@ from ._native import Game, Progress
 from .checks import input_bytes, integer, whole
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
-from .system_memory import require
+from .system_memory import require_memory
 
 
 class MemoryGame(Iterator[int]):
@@ -23,7 +23,7 @@ class MemoryGame(Iterator[int]):
             start = array("I", (integer(number, "a starting number", 0, MAX_NUMBER) for number in start))
         if not start:
             raise ValueError("a game needs at least one starting number")
-        self._game = Game(start.tobytes(), require)
+        self._game = Game(start.tobytes(), require_memory)
 
     @classmethod
     def parse(cls, data: str | bytes) -> MemoryGame:

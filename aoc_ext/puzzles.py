@@ -13,7 +13,7 @@ from .checks import input_bytes
 from .errors import InputError
 from .limits import MAX_DAY, MAX_TURN
 from .reading import read_floor, read_numbers
-from .system_memory import require
+from .system_memory import require_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Day15(Puzzle):
     kernel: Game
 
     def __init__(self, data: bytes) -> None:
-        self.kernel = Game(read_numbers(data).tobytes(), require)
+        self.kernel = Game(read_numbers(data).tobytes(), require_memory)
         self.first, self.parts = 1, {1: 2020, 2: 30_000_000}
 
     @staticmethod

@@ -9,7 +9,7 @@ _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
 _UNCHECKED_BYTES = 4 << 20  # asking the system about less would cost more than allocating it
 
 
-def require(size: int) -> None:
+def require_memory(size: int) -> None:
     """Raise MemoryError unless `size` more bytes are available."""
     if size <= _UNCHECKED_BYTES:
         return

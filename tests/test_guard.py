@@ -18,8 +18,8 @@ from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, python
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
-from aoc_ext._native.day24.formats.rle_read import read_runs
-from aoc_ext._native.day24.formats.rle_write import RunWriter
+from aoc_ext._native.day24.formats.rle_read import read_rle_body
+from aoc_ext._native.day24.formats.rle_write import RleBody
 
 
 class Day15:
@@ -99,13 +99,13 @@ def test_a_signal_handler_is_told_what_it_cannot_do(job):
 
 
 def test_ctrl_c_as_the_tables_grow_leaves_the_game_resumable():
-    def require(size):  # sends the signal just as the old tables are about to be copied
+    def require_memory(size):  # sends the signal just as the old tables are about to be copied
         if game.turn and not alarms:
             alarms.append(threading.Timer(0.005, _thread.interrupt_main))
             alarms[0].start()
 
     alarms = []
-    game = Game(array("I", [0, 3, 6]).tobytes(), require)
+    game = Game(array("I", [0, 3, 6]).tobytes(), require_memory)
     game.advance_to(29_000_000, None)
     with pytest.raises(KeyboardInterrupt):
         game.advance_to(200_000_000, None)
@@ -184,14 +184,14 @@ def test_a_process_pool():
 
 
 def refusing(*attempts):
-    """A `require` that refuses these attempts, counted from 0."""
+    """A `require_memory` that refuses these attempts, counted from 0."""
     count = itertools.count()
 
-    def require(size):
+    def require_memory(size):
         if next(count) in attempts:
             raise MemoryError
 
-    return require
+    return require_memory
 
 
 def test_a_game_survives_a_refused_allocation():
@@ -204,12 +204,12 @@ def test_a_game_survives_a_refused_allocation():
 
 @pytest.mark.parametrize("refusals", [1, 2])
 def test_a_game_grows_by_less_before_it_is_refused(refusals):
-    def require(size):
+    def require_memory(size):
         sizes.append(size)
         refuse(size)
 
     sizes, refuse = [], refusing(*range(1, refusals + 1))
-    game = Game(array("I", [0, 3, 6]).tobytes(), require)
+    game = Game(array("I", [0, 3, 6]).tobytes(), require_memory)
     game.advance_to(28_000_000, None)
     assert game.advance_to(30_000_000, None) == 175594
     assert len(sizes) == refusals + 2 and sizes[0] < sizes[-1] < sizes[-2]
@@ -224,7 +224,7 @@ def test_the_numbers_taken_go_through_the_memory_check():
 
 def test_ctrl_c_stops_the_writing_of_rle():
     floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 1600 + "!")
-    chunks = RunWriter(floor._floor)
+    chunks = RleBody(floor._floor)
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), chunks))  # no bytecode runs in between
     assert next(chunks, None) is not None
@@ -232,7 +232,7 @@ def test_ctrl_c_stops_the_writing_of_rle():
 
 def test_ctrl_c_stops_the_reading_of_rle():
     floor, frame = Floor(lambda size: None), {"left": 0, "top": 0, "max_x": 10**9, "max_y": 10**9}
-    reading = itertools.starmap(read_runs, [(floor, b"o$" * 100_000 + b"!", 0, frame)])
+    reading = itertools.starmap(read_rle_body, [(floor, b"o$" * 100_000 + b"!", 0, frame)])
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
     assert floor.count() == 0
@@ -257,12 +257,12 @@ def test_a_floor_survives_a_refused_allocation(attempt):
 
 
 def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
-    def require(size):
+    def require_memory(size):
         if floor.day >= 128:
             refused.append(size)
             raise MemoryError
 
-    floor, refused = Floor(require), []
+    floor, refused = Floor(require_memory), []
     for u in range(20, 48 * 6000, 48):
         for du, v in [(0, 20), (1, 22), (2, 21)]:  # period 2
             floor.flip(u + du, v)
@@ -271,11 +271,11 @@ def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
 
 @pytest.mark.parametrize("read", [Game.copy, lambda game: game.last_spoken(0)])
 def test_a_game_cannot_be_read_while_another_thread_runs_it(read):
-    def require(size):
+    def require_memory(size):
         with ThreadPoolExecutor(1) as pool:
             errors.append(pool.submit(read, game).exception())
 
-    game, errors = Game(bytes(4), require), []
+    game, errors = Game(bytes(4), require_memory), []
     game.advance_to(3_000_000, None)
     assert errors and all("another thread" in str(error) for error in errors)
 

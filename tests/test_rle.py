@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import MOVEMENT_ANSWERS, MOVEMENTS, run
 
 from aoc_ext import HexFloor, InputError, solve
-from aoc_ext._native.day24.formats.rle_write import RunWriter
+from aoc_ext._native.day24.formats.rle_write import RleBody
 
 HEADER = "x = 3, y = 3, rule = B2/S12H\n"
 
@@ -52,7 +52,7 @@ def test_a_text_of_many_chunks_has_the_shortest_items_in_full_lines():
 
 def test_a_floor_that_changes_while_it_is_written_is_noticed():
     floor = sample(800)
-    chunks = RunWriter(floor._floor)
+    chunks = RleBody(floor._floor)
     next(chunks)
     floor.step()
     with pytest.raises(RuntimeError, match="changed"):

@@ -5,7 +5,7 @@ import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, measures_memory, python, run
 
 from aoc_ext import HexFloor, system_memory
-from aoc_ext._native.day24.formats.rle_write import joined
+from aoc_ext._native.day24.formats.rle_write import concatenate
 
 MIB = 2**20
 
@@ -90,9 +90,9 @@ def test_cgroup_v1_that_is_full_of_cache(tmp_path):
 
 def test_the_tightest_limit_is_named(monkeypatch):
     monkeypatch.setattr(system_memory, "headrooms", lambda: [(90 * MIB, "the system"), (50 * MIB, "the cgroup limit")])
-    system_memory.require(50 * MIB)
+    system_memory.require_memory(50 * MIB)
     with pytest.raises(MemoryError, match="60 MiB needed, but the cgroup limit leaves 50 MiB"):
-        system_memory.require(60 * MIB)
+        system_memory.require_memory(60 * MIB)
 
 
 @measures_memory
@@ -156,7 +156,7 @@ def test_writing_rle_goes_through_the_memory_check(write, monkeypatch, tmp_path)
 
 def test_text_goes_through_the_memory_check():
     sizes = []
-    assert joined([b"a" * MIB] * 100, sizes.append) == "a" * 100 * MIB
+    assert concatenate([b"a" * MIB] * 100, sizes.append) == "a" * 100 * MIB
     assert 60 * MIB < sum(sizes) < 120 * MIB
 
 

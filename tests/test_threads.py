@@ -66,12 +66,12 @@ def test_a_raising_callback_leaves_a_valid_floor(started, error):
 
 
 def test_a_refused_allocation_leaves_a_valid_floor(started):
-    def require(size):
+    def require_memory(size):
         if not refused:
             refused.append(size)
             raise MemoryError
 
-    floor, refused = Floor(require), []
+    floor, refused = Floor(require_memory), []
     follow_walks(floor, MOVEMENTS.read_bytes())
     with pytest.raises(MemoryError):
         floor.advance_to(20_000, None)

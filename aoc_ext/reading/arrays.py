@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._native import Floor
-from .._native.day24.formats.arrays import add_pairs
+from .._native.day24.formats.arrays import add_tiles
 from ..limits import MAX_COORDINATE
 
 _ROWS = 1 << 16  # converted at a time
@@ -21,7 +21,7 @@ def add_array(floor: Floor, tiles: Iterable[object]) -> Iterable[object]:
         rows = array[start : start + _ROWS]
         if rows.dtype.kind == "u":  # so that none wraps round into range
             rows = np.minimum(rows.astype(np.uint64), MAX_COORDINATE + 1)
-        bad = add_pairs(floor, np.require(rows, np.int64, ["C_CONTIGUOUS", "ALIGNED"]), MAX_COORDINATE)
+        bad = add_tiles(floor, np.require(rows, np.int64, ["C_CONTIGUOUS", "ALIGNED"]), MAX_COORDINATE)
         if bad is not None:
             return array[start + bad :]
     return ()

@@ -5,9 +5,9 @@ from array import array
 
 from ..errors import InputError
 from ..limits import MAX_NUMBER
+from .comments_and_titles import LIST_IN_TITLE, without_comments_and_titles
 from .decoding import decode
 from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
-from .notes import LIST_IN_TITLE, without_notes
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
@@ -17,7 +17,7 @@ _EXPECTED = "whole numbers, such as 0,3,6"
 
 def read(data: bytes) -> "array[int]":
     """The starting numbers in `data`, or an InputError."""
-    text = without_notes(decode(data), LIST_IN_TITLE).rstrip(" \n")
+    text = without_comments_and_titles(decode(data), LIST_IN_TITLE).rstrip(" \n")
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         text = re.sub(r".", " ", sentence.group()) + text[sentence.end() :]
     if text.endswith(".") and not text.endswith((" .", "\n.", ",.")):  # the full stop of that sentence

@@ -6,11 +6,11 @@ As in Golly, the header's sizes and any field that we do not know are passed ove
 import re
 
 from .._native import Floor
-from .._native.day24.formats.rle_read import RULE, read_runs
+from .._native.day24.formats.rle_read import RULE, read_rle_body
 from ..limits import MAX_DAY, reach
-from ..system_memory import require
+from ..system_memory import require_memory
+from .comments_and_titles import COMMENT, is_title
 from .diagnosis import fault, word_at
-from .notes import COMMENT, is_title
 
 _HEADER_START = r" *x *= *[-+]?[0-9]"
 _RULE_AND_GRID = r"(?P<rule>[^\s,:=]+)(?P<grid>:\S*[^\s,])?"
@@ -42,9 +42,9 @@ def read(text: str, start: int, end: int) -> Floor:
         raise fault(text, cells.start(), "the cells {} are in the RLE header: expected them on the next line")
     left, top, day = _position_and_day(text, start)
     max_x, max_y = reach(day)
-    floor = Floor(require, day)
+    floor = Floor(require_memory, day)
     data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
-    if problem := read_runs(floor, data, end, {"left": left, "top": top, "max_x": max_x, "max_y": max_y}):
+    if problem := read_rle_body(floor, data, end, {"left": left, "top": top, "max_x": max_x, "max_y": max_y}):
         at, message = problem
         in_a_word = text[at - 1 : at + 1].isalpha() and message.startswith("unexpected")
         raise fault(text, at, message, word_at(text, at) if in_a_word else None)

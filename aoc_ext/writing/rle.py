@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from .._native import Floor
 from .._native.day24.formats.rle_read import RULE
-from .._native.day24.formats.rle_write import RunWriter, joined
+from .._native.day24.formats.rle_write import RleBody, concatenate
 from ..limits import MAX_INPUT
-from ..system_memory import require
+from ..system_memory import require_memory
 
 
 def _chunks(floor: Floor) -> Iterator[bytes]:
-    body = RunWriter(floor)
+    body = RleBody(floor)
     yield f"#CXRLE Pos={body.left},{body.top} Gen={floor.day}\n".encode()
     yield f"x = {body.right - body.left}, y = {body.bottom - body.top}, rule = {RULE}\n".encode()
     yield from body
@@ -18,7 +18,7 @@ def _chunks(floor: Floor) -> Iterator[bytes]:
 
 def text(floor: Floor) -> str:
     """The floor, with its position and day."""
-    return joined(_chunks(floor), require)
+    return concatenate(_chunks(floor), require_memory)
 
 
 def file_chunks(floor: Floor) -> Iterator[bytes]:

@@ -94,11 +94,11 @@ cdef inline int report(Guard *guard, object progress, uint64_t done, uint64_t to
     return 0
 
 
-cdef inline int check_memory(object require, uint64_t size) except -1 nogil:
-    """Let `require` refuse a large allocation: on Linux one that succeeds may still kill the process when used."""
+cdef inline int check_memory(require_memory, uint64_t size) except -1 nogil:
+    """Let `require_memory` refuse a large allocation. Linux would grant it, and kill the process once it was used."""
     if size > UNCHECKED_BYTES:
         with gil:
-            require(size)
+            require_memory(size)
     return 0
 
 

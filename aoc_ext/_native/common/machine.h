@@ -89,7 +89,7 @@ static inline void aoc_prefer_huge_pages(void *memory, size_t size) {
     if (size >= slack + AOC_HUGE_PAGE) madvise((char *)memory + slack, (size - slack) & -AOC_HUGE_PAGE, MADV_HUGEPAGE);
 }
 
-static inline void *aoc_allocate_table(size_t size) {
+static inline void *aoc_allocate_zeroed(size_t size) {
     if (size < AOC_HUGE_PAGE) return calloc(size, 1);
     size = aoc_whole_pages(size);
     char *mapped = mmap(NULL, size + AOC_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -101,14 +101,14 @@ static inline void *aoc_allocate_table(size_t size) {
     return mapped + slack;
 }
 
-static inline void aoc_free_table(void *table, size_t size) {
+static inline void aoc_free_zeroed(void *table, size_t size) {
     if (size < AOC_HUGE_PAGE) free(table);
     else if (table) munmap(table, aoc_whole_pages(size));
 }
 #else
 #define aoc_prefer_huge_pages(memory, size) ((void)0)
-#define aoc_allocate_table(size) calloc(size, 1)
-#define aoc_free_table(table, size) free(table)
+#define aoc_allocate_zeroed(size) calloc(size, 1)
+#define aoc_free_zeroed(table, size) free(table)
 #endif
 
 #endif

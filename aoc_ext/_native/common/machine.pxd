@@ -15,5 +15,5 @@ cdef extern from "common/machine.h" nogil:
     int builtin_lowest_bit "aoc_lowest_bit" (uint64_t bits)
     int builtin_bit_count "aoc_bit_count" (uint64_t bits)
     void prefer_huge_pages "aoc_prefer_huge_pages" (void *memory, size_t size)
-    void *allocate_table "aoc_allocate_table" (size_t size)
-    void free_table "aoc_free_table" (void *table, size_t size)
+    void *allocate_zeroed "aoc_allocate_zeroed" (size_t size)
+    void free_zeroed "aoc_free_zeroed" (void *table, size_t size)

@@ -7,10 +7,10 @@ cdef enum:
 
 ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 
-cdef struct Crew:
-    int64_t tickets  # stretches that no thread has taken yet
+cdef struct Pool:
+    int64_t untaken  # stretches that no thread has taken yet
     int64_t pending  # stretches that are not finished
-    int64_t dismissed
+    int64_t stopping
     # What is being shared. Only a thread that holds a ticket reads these, and they do not change until it is done.
     Work work
     const void *job
@@ -19,5 +19,5 @@ cdef struct Crew:
     size_t allowed, started
     Thread[MAX_THREADS] helpers
 
-cdef int share(Crew **place, Work work, const void *job, size_t first, size_t end) except -1 nogil
-cdef void dismiss(Crew *crew) noexcept nogil
+cdef int share_range(Pool **place, Work work, const void *job, size_t first, size_t end) except -1 nogil
+cdef void stop_pool(Pool *pool) noexcept nogil

@@ -1,7 +1,7 @@
 """Helper threads that share a range of blocks with the calling thread, and live no longer than its call.
 
 Eight days take under a millisecond, which is too short to start a thread for, or even to wake one. So an idle helper
-keeps looking for a ticket. The caller takes tickets too, and waits only for work that has begun: it finishes by itself
+keeps looking for a ticket. The caller takes untaken too, and waits only for work that has begun: it finishes by itself
 if a helper fails to start, is slow to, or is left behind by `fork`.
 """
 
@@ -11,13 +11,13 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from .guard cimport out_of_memory
-from .threads cimport exchange, fetch_add, give_way, join, nap, start
+from .threads cimport exchange, fetch_add, join_thread, sleep_briefly, start_thread, yield_core
 
 cdef enum:
     BLOCKS_A_THREAD = 512  # with fewer, a thread costs more than it saves
     STRETCHES_A_THREAD = 6
     STACK = 1 << 18
-    PATIENCE = 4000  # how often a thread looks in vain before it starts to nap between looks
+    LOOKS_BEFORE_SLEEP = 4000  # how often a thread looks in vain before it starts to nap between looks
 
 cdef size_t thread_blocks = BLOCKS_A_THREAD, thread_stack = STACK
 cdef int64_t threads_started = 0
@@ -40,80 +40,80 @@ def tune(size_t blocks_a_thread=BLOCKS_A_THREAD, size_t stack=STACK):
     return fetch_add(&threads_started, 0)
 
 
-cdef inline size_t stretch_start(const Crew *crew, uint64_t ticket) noexcept nogil:
+cdef inline size_t stretch_start(const Pool *pool, uint64_t ticket) noexcept nogil:
     """Tickets count down. Long first stretches keep neighbours in the cache; short last ones even out the end."""
-    return crew.first + crew.count - crew.count * ticket * ticket // (crew.stretches * crew.stretches)
+    return pool.first + pool.count - pool.count * ticket * ticket // (pool.stretches * pool.stretches)
 
 
-cdef bint take_ticket(Crew *crew) noexcept nogil:
+cdef bint take_stretch(Pool *pool) noexcept nogil:
     """Do one stretch, if any is left."""
-    cdef int64_t ticket = fetch_add(&crew.tickets, -1)
+    cdef int64_t ticket = fetch_add(&pool.untaken, -1)
     if ticket > 0:
-        crew.work(crew.job, stretch_start(crew, ticket), stretch_start(crew, ticket - 1))
-        fetch_add(&crew.pending, -1)
+        pool.work(pool.job, stretch_start(pool, ticket), stretch_start(pool, ticket - 1))
+        fetch_add(&pool.pending, -1)
     return ticket > 0
 
 
 cdef inline size_t wait(size_t looks) noexcept nogil:
-    if looks < PATIENCE:
-        give_way()
+    if looks < LOOKS_BEFORE_SLEEP:
+        yield_core()
     else:
-        nap()
+        sleep_briefly()
     return looks + 1
 
 
-cdef void help_out(void *shared) noexcept nogil:
-    cdef Crew *crew = <Crew *>shared
+cdef void run_helper(void *shared) noexcept nogil:
+    cdef Pool *pool = <Pool *>shared
     cdef size_t looks = 0
-    while not fetch_add(&crew.dismissed, 0):
-        looks = 0 if take_ticket(crew) else wait(looks)
+    while not fetch_add(&pool.stopping, 0):
+        looks = 0 if take_stretch(pool) else wait(looks)
 
 
-cdef Crew *new_crew() except NULL with gil:
+cdef Pool *new_pool() except NULL with gil:
     cdef size_t allowed = min(allowed_threads(), <object>MAX_THREADS)
-    cdef Crew *crew = <Crew *>calloc(1, sizeof(Crew))
-    if crew == NULL:
-        out_of_memory(sizeof(Crew))
-    crew.allowed = allowed
-    return crew
+    cdef Pool *pool = <Pool *>calloc(1, sizeof(Pool))
+    if pool == NULL:
+        out_of_memory(sizeof(Pool))
+    pool.allowed = allowed
+    return pool
 
 
-cdef void hire(Crew *crew, size_t threads) noexcept nogil:
-    while crew.started + 1 < min(threads, crew.allowed):
-        crew.helpers[crew.started].work, crew.helpers[crew.started].job = help_out, crew
-        if start(&crew.helpers[crew.started], thread_stack):
-            crew.started += 1
+cdef void start_helpers(Pool *pool, size_t threads) noexcept nogil:
+    while pool.started + 1 < min(threads, pool.allowed):
+        pool.helpers[pool.started].work, pool.helpers[pool.started].job = run_helper, pool
+        if start_thread(&pool.helpers[pool.started], thread_stack):
+            pool.started += 1
             fetch_add(&threads_started, 1)
         else:
-            crew.allowed = crew.started + 1
+            pool.allowed = pool.started + 1
 
 
-cdef int share(Crew **place, Work work, const void *job, size_t first, size_t end) except -1 nogil:
-    """Call `work` on stretches that make up the range. `place` starts as NULL, and gets a crew once one is worth it."""
+cdef int share_range(Pool **place, Work work, const void *job, size_t first, size_t end) except -1 nogil:
+    """Call `work` on stretches that make up the range. `place` starts as NULL, and gets a pool once one is worth it."""
     cdef size_t threads = (end - first) // thread_blocks, looks = 0
     if threads < 2:
         work(job, first, end)
         return 0
     if place[0] == NULL:
-        place[0] = new_crew()
-    cdef Crew *crew = place[0]
-    hire(crew, threads)
-    crew.work, crew.job, crew.first, crew.count = work, job, first, end - first
-    crew.stretches = STRETCHES_A_THREAD * (crew.started + 1) if crew.started else 1
-    exchange(&crew.pending, crew.stretches)
-    exchange(&crew.tickets, crew.stretches)
-    while take_ticket(crew):
+        place[0] = new_pool()
+    cdef Pool *pool = place[0]
+    start_helpers(pool, threads)
+    pool.work, pool.job, pool.first, pool.count = work, job, first, end - first
+    pool.stretches = STRETCHES_A_THREAD * (pool.started + 1) if pool.started else 1
+    exchange(&pool.pending, pool.stretches)
+    exchange(&pool.untaken, pool.stretches)
+    while take_stretch(pool):
         pass
-    while fetch_add(&crew.pending, 0):
+    while fetch_add(&pool.pending, 0):
         looks = wait(looks)
     return 0
 
 
-cdef void dismiss(Crew *crew) noexcept nogil:
-    """Wait for the helpers to end, and free the crew, if there is one."""
+cdef void stop_pool(Pool *pool) noexcept nogil:
+    """Wait for the helpers to end, and free the pool, if there is one."""
     cdef size_t i
-    if crew != NULL:
-        exchange(&crew.dismissed, 1)
-        for i in range(crew.started):
-            join(&crew.helpers[i])
-        free(crew)
+    if pool != NULL:
+        exchange(&pool.stopping, 1)
+        for i in range(pool.started):
+            join_thread(&pool.helpers[i])
+        free(pool)

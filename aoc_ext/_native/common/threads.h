@@ -41,8 +41,8 @@ static inline void aoc_join(aoc_thread *thread) {
     CloseHandle(thread->handle);
 }
 
-#define aoc_give_way() SwitchToThread()
-#define aoc_nap() Sleep(1)
+#define aoc_yield_core() SwitchToThread()
+#define aoc_sleep_briefly() Sleep(1)
 #define aoc_fetch_add(counter, amount) InterlockedExchangeAdd64(counter, amount)
 #define aoc_exchange(counter, value) InterlockedExchange64(counter, value)
 #else
@@ -65,8 +65,8 @@ static inline void aoc_join(aoc_thread *thread) {
     if (thread->handle.process == getpid()) pthread_join(thread->handle.thread, NULL); /* a forked child has none */
 }
 
-#define aoc_give_way() sched_yield()
-#define aoc_nap() usleep(500)
+#define aoc_yield_core() sched_yield()
+#define aoc_sleep_briefly() usleep(500)
 #define aoc_fetch_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL)
 #define aoc_exchange(counter, value) __atomic_exchange_n(counter, value, __ATOMIC_ACQ_REL)
 #endif

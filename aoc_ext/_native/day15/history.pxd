@@ -27,9 +27,11 @@ cdef struct Sizing:
     double hash_share
 
 
-cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *guard, object require) except -1 nogil
-cdef int duplicate(History *target, const History *source, Guard *reader, object require) except -1 nogil
-cdef void release(History *history) noexcept nogil
+cdef int grow_history(
+    History *history, uint64_t turns, const Sizing *sizing, Guard *guard, require_memory
+) except -1 nogil
+cdef int duplicate_history(History *target, const History *source, Guard *reader, require_memory) except -1 nogil
+cdef void free_history(History *history) noexcept nogil
 
 
 cdef inline uint64_t hash_room(const History *history) noexcept nogil:
@@ -37,14 +39,14 @@ cdef inline uint64_t hash_room(const History *history) noexcept nogil:
     return history.hash_size * 9 // 10 - history.hash_used
 
 
-cdef inline Entry *home(const History *history, uint64_t number) noexcept nogil:
+cdef inline Entry *first_entry(const History *history, uint64_t number) noexcept nogil:
     """Where probing starts. Scaling by a multiplication lets the hash be any size, not just a power of two."""
     return history.hash + ((number * 0x9E3779B97F4A7C15ULL >> 32) * history.hash_size >> 32)
 
 
-cdef inline Entry *find(const History *history, uint64_t number) noexcept nogil:
+cdef inline Entry *find_entry(const History *history, uint64_t number) noexcept nogil:
     """The slot that holds `number`, or the free one where it belongs."""
-    cdef Entry *entry = home(history, number)
+    cdef Entry *entry = first_entry(history, number)
     while entry.number != number and entry.number != 0:
         entry += 1
         if entry == history.hash + history.hash_size:
@@ -62,7 +64,7 @@ cdef inline void mark_seen(uint64_t *seen, uint64_t number) noexcept nogil:
 
 cdef inline uint32_t recall(const History *history, uint64_t number) noexcept nogil:
     """The latest turn on which `number` was spoken, or 0."""
-    return history.array[number] if number < history.array_size else find(history, number).turn
+    return history.array[number] if number < history.array_size else find_entry(history, number).turn
 
 
 cdef inline uint32_t record(History *history, uint64_t number, uint32_t turn) noexcept nogil:
@@ -72,7 +74,7 @@ cdef inline uint32_t record(History *history, uint64_t number, uint32_t turn) no
     if number < history.array_size:
         previous, history.array[number] = history.array[number], turn
     else:
-        entry = find(history, number)
+        entry = find_entry(history, number)
         previous, entry.number, entry.turn = entry.turn, <uint32_t>number, turn
         history.hash_used += previous == 0
     if previous == 0 and number < history.turns:  # a starting number may be larger

@@ -4,11 +4,11 @@ from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from ..common.guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
-from ..common.machine cimport allocate_table, free_table
+from ..common.machine cimport allocate_zeroed, free_zeroed
 
 cdef enum:
     SPARE_PART = 32
-    HASH_SLACK = 16384  # spare slots, so that a short game's laps are not cut short by a nearly full hash
+    HASH_SLACK = 16384  # spare slots, so that a short game's rounds are not cut short by a nearly full hash
 
 
 cdef uint64_t seen_bytes(const History *history) noexcept nogil:
@@ -19,24 +19,24 @@ cdef uint64_t total_bytes(const History *history) noexcept nogil:
     return seen_bytes(history) + history.array_size * sizeof(uint32_t) + history.hash_size * sizeof(Entry)
 
 
-cdef int allocate(History *history) except -1 nogil:
+cdef int allocate_history(History *history) except -1 nogil:
     """Give a history empty tables of the sizes it states, or none at all."""
     cdef uint64_t size = total_bytes(history)
     history.seen, history.array, history.hash = NULL, NULL, NULL
     if size <= SIZE_MAX // 2:
-        history.seen = <uint64_t *>allocate_table(seen_bytes(history))
-        history.array = <uint32_t *>allocate_table(history.array_size * sizeof(uint32_t))
-        history.hash = <Entry *>allocate_table(history.hash_size * sizeof(Entry))
+        history.seen = <uint64_t *>allocate_zeroed(seen_bytes(history))
+        history.array = <uint32_t *>allocate_zeroed(history.array_size * sizeof(uint32_t))
+        history.hash = <Entry *>allocate_zeroed(history.hash_size * sizeof(Entry))
     if history.seen == NULL or history.array == NULL or history.hash == NULL:
-        release(history)
+        free_history(history)
         out_of_memory(size)
     return 0
 
 
-cdef void release(History *history) noexcept nogil:
-    free_table(history.seen, seen_bytes(history))
-    free_table(history.array, history.array_size * sizeof(uint32_t))
-    free_table(history.hash, history.hash_size * sizeof(Entry))
+cdef void free_history(History *history) noexcept nogil:
+    free_zeroed(history.seen, seen_bytes(history))
+    free_zeroed(history.array, history.array_size * sizeof(uint32_t))
+    free_zeroed(history.hash, history.hash_size * sizeof(Entry))
     memset(history, 0, sizeof(History))
 
 
@@ -63,20 +63,20 @@ cdef int copy_history(History *target, const History *source, Guard *guard) exce
     return 0
 
 
-cdef int duplicate(History *target, const History *source, Guard *reader, object require) except -1 nogil:
-    """Make an empty history the same as `source`. Call `release` whether or not this succeeds."""
-    check_memory(require, total_bytes(source))
+cdef int duplicate_history(History *target, const History *source, Guard *reader, require_memory) except -1 nogil:
+    """Make an empty history the same as `source`. Call `free_history` whether or not this succeeds."""
+    check_memory(require_memory, total_bytes(source))
     with gil:
         check_unchanged(reader)
     target[0] = source[0]
-    allocate(target)
+    allocate_history(target)
     copy_polling(target.seen, source.seen, seen_bytes(source), reader)
     copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), reader)
     copy_polling(target.hash, source.hash, source.hash_size * sizeof(Entry), reader)
     return 0
 
 
-cdef History planned(const History *old, uint64_t turns, const Sizing *sizing, uint64_t part) noexcept nogil:
+cdef History planned_sizes(const History *old, uint64_t turns, const Sizing *sizing, uint64_t part) noexcept nogil:
     """The sizes for a history that covers `turns`, is nowhere smaller than `old`, and has room in its hash.
 
     What has to grow grows by at least one `part`.
@@ -103,33 +103,37 @@ cdef History planned(const History *old, uint64_t turns, const Sizing *sizing, u
     return new
 
 
-cdef int allocate_next(History *new, const History *old, uint64_t turns, const Sizing *sizing, require) except -1:
+cdef int allocate_larger(
+    History *out, const History *old, uint64_t turns, const Sizing *sizing, require_memory
+) except -1:
     """Growing by half keeps the cost of a turn constant when they are played one at a time. Less may have to do."""
-    cdef History smallest = planned(old, turns, sizing, SPARE_PART)
+    cdef History smallest = planned_sizes(old, turns, sizing, SPARE_PART)
     cdef uint64_t part, size
     for part in (2, 8, SPARE_PART):
-        new[0] = planned(old, turns, sizing, part)
-        size = total_bytes(new)
+        out[0] = planned_sizes(old, turns, sizing, part)
+        size = total_bytes(out)
         try:
-            check_memory(require, size)
-            return allocate(new)
+            check_memory(require_memory, size)
+            return allocate_history(out)
         except MemoryError:
             if size == total_bytes(&smallest):
                 raise
 
 
-cdef int grow(History *history, uint64_t turns, const Sizing *sizing, Guard *guard, object require) except -1 nogil:
+cdef int grow_history(
+    History *history, uint64_t turns, const Sizing *sizing, Guard *guard, require_memory
+) except -1 nogil:
     """Cover `turns`, and leave room in the hash. The new tables go beside the old, so a failure changes nothing."""
     cdef History new
     if turns > UINT32_MAX:
         raise ValueError(f"turn is past the limit of {UINT32_MAX:,}")
     with gil:
-        allocate_next(&new, history, turns, sizing, require)
+        allocate_larger(&new, history, turns, sizing, require_memory)
     try:
         if history.turns:
             copy_history(&new, history, guard)
         history[0], new = new, history[0]
         guard.changes += 1
     finally:
-        release(&new)
+        free_history(&new)
     return 0

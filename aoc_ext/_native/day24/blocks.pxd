@@ -44,7 +44,7 @@ cdef struct Place:  # where a block lies. The 3 x 3 sides are numbered 0 to 8 in
     uint64_t key
     uint32_t[9] around  # the index of the block on each side: the hash is asked once, not on every visit
     uint16_t absent  # a bit for each side that has no block
-    uint16_t news  # what its latest visit found: see backends.pxd
+    uint16_t flags  # what its latest visit found: see backends.pxd
 
 cdef struct Slot:
     uint64_t key  # 0 marks a free slot; no reachable block has that key
@@ -66,14 +66,14 @@ cdef struct Table:
     size_t slot_count  # a power of two
 
 
-cdef int reserve_store(Store *store, size_t count, object require) except -1 nogil
-cdef int reserve(Table *table, size_t count, object require) except -1 nogil
-cdef void release(Table *table) noexcept nogil
-cdef size_t add_block(Table *table, uint64_t key, object require) except 0 nogil
+cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nogil
+cdef int reserve_table(Table *table, size_t count, require_memory) except -1 nogil
+cdef void free_table(Table *table) noexcept nogil
+cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil
 cdef void copy_table(Table *target, const Table *source) noexcept nogil
-cdef int link(Table *table, Guard *guard) except -1 nogil
-cdef Slot *sorted_slots(const Table *table, Guard *guard, object require) except NULL nogil
-cdef int tidy(Table *table, Store *spare, Guard *guard, object require) except -1 nogil
+cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil
+cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except NULL nogil
+cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory) except -1 nogil
 cdef bint covers(const Table *table, const Table *other) noexcept nogil
 
 
@@ -109,7 +109,7 @@ cdef inline int64_t first_v(uint64_t key) noexcept nogil:
     return <int64_t>(key >> 32) * HEIGHT - <int64_t>shifted_v(0)
 
 
-cdef inline Slot *find(const Table *table, uint64_t key) noexcept nogil:
+cdef inline Slot *find_slot(const Table *table, uint64_t key) noexcept nogil:
     """The slot that holds `key`, or the free one where it belongs."""
     # Two rounds of mixing: after one, keys on a line or at a regular stride would still share their low bits.
     cdef uint64_t i = key * 0x9E3779B97F4A7C15ULL
@@ -122,7 +122,7 @@ cdef inline Slot *find(const Table *table, uint64_t key) noexcept nogil:
 
 
 cdef inline Block *block_at(const Table *table, uint64_t key) noexcept nogil:
-    return &table.store.blocks[find(table, key).index]
+    return &table.store.blocks[find_slot(table, key).index]
 
 
 cdef inline uint64_t columns_of(const Block *block) noexcept nogil:
@@ -134,22 +134,22 @@ cdef inline uint64_t columns_of(const Block *block) noexcept nogil:
     return columns
 
 
-cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles, object require) except -1 nogil:
+cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles, require_memory) except -1 nogil:
     """Flip (u + i, v) for each bit i of `tiles`. They must all lie in one block."""
     cdef uint64_t key = key_of(u, v)
-    cdef size_t index = find(table, key).index
+    cdef size_t index = find_slot(table, key).index
     if index == 0:
-        index = add_block(table, key, require)
+        index = add_block(table, key, require_memory)
     table.store.blocks[index].words[word_of(shifted_v(v) % HEIGHT)] ^= tiles << (shifted_u(u) % WIDTH + MARGIN)
     return 0
 
 
-cdef inline int flip_run(Table *table, int64_t u, int64_t v, uint64_t length, object require) except -1 nogil:
+cdef inline int flip_run(Table *table, int64_t u, int64_t v, uint64_t length, require_memory) except -1 nogil:
     """Flip `length` tiles, from (u, v) eastwards."""
     cdef uint64_t piece
     while length:
         piece = min(length, WIDTH - shifted_u(u) % WIDTH)
-        flip_row(table, u, v, (1ULL << piece) - 1, require)
+        flip_row(table, u, v, (1ULL << piece) - 1, require_memory)
         u, length = u + <int64_t>piece, length - piece
     return 0
 

@@ -15,18 +15,18 @@ cdef enum:
     POLL_EVERY = 4096  # blocks
 
 
-cdef void *resized(void *memory, uint64_t old_size, uint64_t size, object require) except NULL nogil:
+cdef void *resized(void *memory, uint64_t old_size, uint64_t size, require_memory) except NULL nogil:
     """realloc moves a large allocation's pages without copying them, so only the increase has to be free."""
-    check_memory(require, size - old_size)
+    check_memory(require_memory, size - old_size)
     memory = realloc(memory, size) if size <= SIZE_MAX else NULL
     if memory == NULL:
         out_of_memory(size - old_size)
     return memory
 
 
-cdef int resize_store(Store *store, uint64_t capacity, object require) except -1 nogil:
+cdef int resize_store(Store *store, uint64_t capacity, require_memory) except -1 nogil:
     cdef size_t offset = <char *>store.blocks - store.memory, old_size = store.capacity * sizeof(Block)
-    store.memory = <char *>resized(store.memory, old_size, capacity * sizeof(Block) + CACHE_LINE, require)
+    store.memory = <char *>resized(store.memory, old_size, capacity * sizeof(Block) + CACHE_LINE, require_memory)
     store.blocks = <Block *>(store.memory + -<size_t>store.memory % CACHE_LINE)
     if <char *>store.blocks != store.memory + offset:  # realloc keeps the contents, but not their alignment
         memmove(store.blocks, store.memory + offset, old_size)
@@ -36,24 +36,24 @@ cdef int resize_store(Store *store, uint64_t capacity, object require) except -1
     return 0
 
 
-cdef int reserve_store(Store *store, size_t count, object require) except -1 nogil:
+cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nogil:
     """Growing by a quarter keeps the cost of a block constant. Less may have to do."""
     if count <= store.capacity:
         return 0
     if store.capacity < 4 * STEP:
-        return resize_store(store, max(count, store.capacity + min(store.capacity + 16, <size_t>STEP)), require)
+        return resize_store(store, max(count, store.capacity + min(store.capacity + 16, <size_t>STEP)), require_memory)
     with gil:
         try:
-            return resize_store(store, max(count, store.capacity + store.capacity // 4), require)
+            return resize_store(store, max(count, store.capacity + store.capacity // 4), require_memory)
         except MemoryError:
-            return resize_store(store, max(count, store.capacity + STEP), require)
+            return resize_store(store, max(count, store.capacity + STEP), require_memory)
 
 
 cdef void rehash(Table *table) noexcept nogil:
     cdef size_t i
     memset(table.slots, 0, table.slot_count * sizeof(Slot))
     for i in range(1, table.count):
-        find(table, table.places[i].key)[0] = Slot(table.places[i].key, i)
+        find_slot(table, table.places[i].key)[0] = Slot(table.places[i].key, i)
 
 
 cdef size_t slots_for(size_t count) noexcept nogil:
@@ -64,16 +64,18 @@ cdef size_t slots_for(size_t count) noexcept nogil:
     return slot_count
 
 
-cdef int reserve(Table *table, size_t count, object require) except -1 nogil:
+cdef int reserve_table(Table *table, size_t count, require_memory) except -1 nogil:
     """Make room for `count` blocks."""
     cdef size_t new, old = table.slot_count
     if count > UINT32_MAX:
         out_of_memory(count * sizeof(Block))
-    reserve_store(&table.store, count, require)
+    reserve_store(&table.store, count, require_memory)
     if 4 * count > old:
         new = slots_for(count)
-        table.places = <Place *>resized(table.places, old * sizeof(Place) // 4, new * sizeof(Place) // 4, require)
-        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), new * sizeof(Slot), require)
+        table.places = <Place *>resized(
+            table.places, old * sizeof(Place) // 4, new * sizeof(Place) // 4, require_memory
+        )
+        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), new * sizeof(Slot), require_memory)
         table.slot_count = new
         rehash(table)
     if table.count == 0:
@@ -81,20 +83,20 @@ cdef int reserve(Table *table, size_t count, object require) except -1 nogil:
     return 0
 
 
-cdef void release(Table *table) noexcept nogil:
+cdef void free_table(Table *table) noexcept nogil:
     free(table.store.memory)
     free(table.places)
     free(table.slots)
     memset(table, 0, sizeof(Table))
 
 
-cdef size_t add_block(Table *table, uint64_t key, object require) except 0 nogil:
+cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil:
     """Add a white block for a key that has none, and return its index."""
     cdef size_t index = table.count
-    reserve(table, index + 1, require)
+    reserve_table(table, index + 1, require_memory)
     memset(&table.store.blocks[index], 0, sizeof(Block))
-    table.places[index].key, table.places[index].news = key, 0
-    find(table, key)[0] = Slot(key, index)
+    table.places[index].key, table.places[index].flags = key, 0
+    find_slot(table, key)[0] = Slot(key, index)
     table.count += 1
     return index
 
@@ -107,7 +109,7 @@ cdef void copy_table(Table *target, const Table *source) noexcept nogil:
     rehash(target)
 
 
-cdef int link(Table *table, Guard *guard) except -1 nogil:
+cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil:
     """Introduce the blocks that are new since the last call to their neighbours."""
     cdef Place *place
     cdef size_t other
@@ -116,7 +118,7 @@ cdef int link(Table *table, Guard *guard) except -1 nogil:
         place = &table.places[table.linked]
         place.absent = 0
         for side in range(9):
-            place.around[side] = other = find(table, key_beside(place.key, side)).index
+            place.around[side] = other = find_slot(table, key_beside(place.key, side)).index
             if other == 0:
                 place.absent |= 1 << side
             elif other < table.linked:
@@ -143,9 +145,9 @@ cdef void sort_by_byte(Slot *target, const Slot *source, size_t count, int shift
         starts[byte] += 1
 
 
-cdef Slot *sorted_slots(const Table *table, Guard *guard, object require) except NULL nogil:
+cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except NULL nogil:
     """The blocks that have black tiles, in reading order and followed by a key of 0. The caller frees them."""
-    cdef Slot *slots = <Slot *>resized(NULL, 0, 2 * table.count * sizeof(Slot), require)
+    cdef Slot *slots = <Slot *>resized(NULL, 0, 2 * table.count * sizeof(Slot), require_memory)
     cdef size_t i, count = 0
     cdef Slot *result
     cdef int shift
@@ -175,15 +177,15 @@ cdef void drop_if_oversized(Store *store, size_t count) noexcept nogil:
         memset(store, 0, sizeof(Store))
 
 
-cdef int tidy(Table *table, Store *spare, Guard *guard, object require) except -1 nogil:
+cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory) except -1 nogil:
     """Drop the white blocks and put the rest in reading order, so that a block's neighbours are in the cache."""
-    cdef Slot *slots = sorted_slots(table, guard, require)
+    cdef Slot *slots = sorted_slots(table, guard, require_memory)
     cdef size_t i, count = 1
     try:
         while slots[count - 1].key:
             count += 1
         drop_if_oversized(spare, count)
-        reserve_store(spare, count, require)
+        reserve_store(spare, count, require_memory)
         for i in range(1, count):
             spare.blocks[i] = table.store.blocks[slots[i - 1].index]
             if i % POLL_EVERY == 0:

@@ -10,7 +10,7 @@ cdef class Floor:
     cdef Guard guard
     cdef readonly uint64_t day
     cdef int64_t black  # how many tiles are, or -1 until they are next counted
-    cdef object require
+    cdef object require_memory
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1
     cdef int64_t counted(self) except -1

@@ -8,14 +8,14 @@ from libc.string cimport memset
 from ..common.bits cimport bit_count, highest_bit, lowest_bit
 from ..common.guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
 from ..common.machine cimport HAS_BUILTINS, avx2_void, builtin_bit_count
-from .rule.backends cimport use_avx2
+from ..common.pool cimport stop_pool
 from .blocks cimport (
-    HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, release,
-    reserve, word_of,
+    HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, free_table,
+    reserve_table, word_of,
 )
-from ..common.pool cimport dismiss
-from .sweep cimport Run, run_days
-from .repeats cimport FIRST_WAIT, Watch, find_period
+from .repeats cimport FIRST_WAIT, RepeatCheck, find_period
+from .rule.backends cimport use_avx2
+from .sweep cimport Sweep, sweep_days
 
 
 cdef inline uint64_t count_black(const Table *table, bint by_instruction) noexcept nogil:
@@ -35,26 +35,26 @@ cdef avx2_void count_black_avx2(const Table *table, uint64_t *black) noexcept no
 
 
 cdef class Floor:
-    """An all-white floor on `day`, addressed by (u, v). `require(size)` may refuse an allocation.
+    """An all-white floor on `day`, addressed by (u, v). `require_memory(size)` may refuse an allocation.
 
     The caller keeps days and the coordinates it flips within 2**32, so that no key can wrap.
     """
 
-    def __cinit__(self, require, uint64_t day=0):
-        self.require = require
+    def __cinit__(self, require_memory, uint64_t day=0):
+        self.require_memory = require_memory
         self.day = day
-        reserve(&self.table, 1, require)
+        reserve_table(&self.table, 1, require_memory)
 
     def __dealloc__(self):
-        release(&self.table)
+        free_table(&self.table)
         free(self.spare.memory)
 
     @cython.critical_section
     def copy(self, bint from_day_0=False):
         cdef Guard reader
         begin_read(&reader, &self.guard)
-        cdef Floor twin = Floor(self.require, 0 if from_day_0 else self.day)
-        reserve(&twin.table, self.table.count, self.require)
+        cdef Floor twin = Floor(self.require_memory, 0 if from_day_0 else self.day)
+        reserve_table(&twin.table, self.table.count, self.require_memory)
         check_unchanged(&reader)
         copy_table(&twin.table, &self.table)
         twin.black = self.black
@@ -116,7 +116,7 @@ cdef class Floor:
         cdef int64_t black = self.black
         begin_work(&self.guard)
         try:
-            flip_row(&self.table, u, v, 1, self.require)
+            flip_row(&self.table, u, v, 1, self.require_memory)
             self.changed()
             if black >= 0:  # keep the count, so that flipping and counting in turn stays cheap
                 self.black = black + (1 if is_black(&self.table, u, v) else -1)
@@ -133,12 +133,12 @@ cdef class Floor:
         return self.run_to(target, progress)
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1:
-        cdef Run run = Run(&self.table, &self.spare, &self.guard, NULL)
+        cdef Sweep sweep = Sweep(&self.table, &self.spare, &self.guard, NULL)
         cdef uint64_t days, period
-        cdef Watch watch
+        cdef RepeatCheck check
         begin_work(&self.guard)
-        memset(&watch, 0, sizeof(Watch))
-        watch.since, watch.wait, watch.most_before = self.day, FIRST_WAIT, self.table.count
+        memset(&check, 0, sizeof(RepeatCheck))
+        check.since, check.wait, check.most_before = self.day, FIRST_WAIT, self.table.count
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
@@ -146,15 +146,15 @@ cdef class Floor:
                 while self.day < target:
                     days = min(target - self.day, <uint64_t>MARGIN)
                     self.changed()  # first, because even a failed attempt may move the blocks
-                    run_days(&run, days, self.require)
+                    sweep_days(&sweep, days, self.require_memory)
                     self.day += days
-                    period = 1 if self.table.count == 1 else find_period(&watch, &self.table, self.day, self.require)
+                    period = find_period(&check, &self.table, self.day, self.require_memory)
                     if period:
                         self.day = target - (target - self.day) % period
                     report(&self.guard, progress, self.day, target)
         finally:
-            dismiss(run.crew)
-            release(&watch.copy)
+            stop_pool(sweep.pool)
+            free_table(&check.copy)
             self.guard.state = IDLE
         return self.counted()
 

@@ -4,34 +4,36 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from .blocks cimport Table, copy_table, covers, release, reserve
+from .blocks cimport Table, copy_table, covers, free_table, reserve_table
 
 cdef enum:
     FIRST_WAIT = 128  # days
 
-cdef struct Watch:
+cdef struct RepeatCheck:
     Table copy  # empty when there is none
     uint64_t since, wait  # the day when the latest wait began, and its length
     size_t most, most_before  # the most blocks during this wait, and during the one before
 
 
-cdef inline int take_copy(Table *copy, const Table *table, object require) except -1 with gil:
+cdef inline int take_copy(Table *copy, const Table *table, require_memory) except -1 with gil:
     try:
-        reserve(copy, table.count, require)
+        reserve_table(copy, table.count, require_memory)
         copy_table(copy, table)
     except MemoryError:  # the floor can still be run the long way
-        release(copy)
+        free_table(copy)
     return 0
 
 
-cdef inline int64_t find_period(Watch *watch, const Table *table, uint64_t day, object require) except -1 nogil:
+cdef inline int64_t find_period(RepeatCheck *check, const Table *table, uint64_t day, require_memory) except -1 nogil:
     """A number of days after which the floor repeats itself, or 0 if none is known yet."""
-    if watch.copy.count and covers(table, &watch.copy) and covers(&watch.copy, table):
-        return day - watch.since
-    watch.most = max(watch.most, table.count)
-    if day - watch.since >= watch.wait:
-        release(&watch.copy)
-        if watch.most <= watch.most_before:
-            take_copy(&watch.copy, table, require)
-        watch.since, watch.wait, watch.most_before, watch.most = day, 2 * watch.wait, watch.most, 0
+    if table.count == 1:  # the floor has died out
+        return 1
+    if check.copy.count and covers(table, &check.copy) and covers(&check.copy, table):
+        return day - check.since
+    check.most = max(check.most, table.count)
+    if day - check.since >= check.wait:
+        free_table(&check.copy)
+        if check.most <= check.most_before:
+            take_copy(&check.copy, table, require_memory)
+        check.since, check.wait, check.most_before, check.most = day, 2 * check.wait, check.most, 0
     return 0

@@ -6,9 +6,11 @@ and their number cannot change the result.
 
 from ..common.guard cimport poll
 from ..common.machine cimport prefetch
+from ..common.pool cimport share_range
+from .blocks cimport (
+    BAND, LANES, Block, Place, Table, add_block, find_slot, key_beside, link_neighbours, reserve_store, sort_and_prune,
+)
 from .rule.backends cimport WHITE, Visit, visitor
-from .blocks cimport BAND, LANES, Block, Place, Table, add_block, find, key_beside, link, reserve_store, tidy
-from ..common.pool cimport share
 
 cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched
@@ -23,7 +25,7 @@ cdef struct Job:
     Py_ssize_t days
 
 
-cdef inline void fetch(const Block *block) noexcept nogil:
+cdef inline void prefetch_block(const Block *block) noexcept nogil:
     cdef int line
     for line in range(BAND):
         prefetch(&block.words[line * LANES])
@@ -34,56 +36,56 @@ cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept n
     cdef size_t i
     for i in range(first, end):
         if i + AHEAD < end:  # in reading order, only the block below and right is new to the cache
-            fetch(&job.today[job.places[i + AHEAD].around[8]])
-            fetch(&job.tomorrow[i + AHEAD])
+            prefetch_block(&job.today[job.places[i + AHEAD].around[8]])
+            prefetch_block(&job.tomorrow[i + AHEAD])
         job.visit(&job.tomorrow[i], job.today, &job.places[i], job.days)
 
 
-cdef int visit_all(Run *run, Py_ssize_t days) except -1 nogil:
-    cdef Job job = Job(visitor(), run.table.store.blocks, run.spare.blocks, run.table.places, days)
+cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
+    cdef Job job = Job(visitor(), sweep.table.store.blocks, sweep.spare.blocks, sweep.table.places, days)
     cdef size_t first = 1
-    while first < run.table.count:
-        share(&run.crew, visit_stretch, &job, first, min(first + ROUND, run.table.count))
+    while first < sweep.table.count:
+        share_range(&sweep.pool, visit_stretch, &job, first, min(first + ROUND, sweep.table.count))
         first += ROUND
-        poll(run.guard)
+        poll(sweep.guard)
     return 0
 
 
-cdef int try_block(Run *run, size_t beside, int side, Py_ssize_t days, object require) except -1 nogil:
+cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, require_memory) except -1 nogil:
     """Visit the absent block on one side of another, and add it only if it will have black tiles."""
-    cdef Table *table = run.table
+    cdef Table *table = sweep.table
     cdef Place place
-    place.key, place.absent, place.news = key_beside(table.places[beside].key, side), 0, 0
-    if find(table, place.key).index:  # added for another neighbour
+    place.key, place.absent, place.flags = key_beside(table.places[beside].key, side), 0, 0
+    if find_slot(table, place.key).index:  # added for another neighbour
         return 0
     for side in range(9):
-        place.around[side] = find(table, key_beside(place.key, side)).index
-    reserve_store(run.spare, table.count + 1, require)
-    visitor()(&run.spare.blocks[table.count], table.store.blocks, &place, days)
-    if place.news != WHITE:
-        add_block(table, place.key, require)
+        place.around[side] = find_slot(table, key_beside(place.key, side)).index
+    reserve_store(sweep.spare, table.count + 1, require_memory)
+    visitor()(&sweep.spare.blocks[table.count], table.store.blocks, &place, days)
+    if place.flags != WHITE:
+        add_block(table, place.key, require_memory)
     return 0
 
 
-cdef int run_days(Run *run, Py_ssize_t days, object require) except -1 nogil:
+cdef int sweep_days(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
     """Either the table moves on by `days` and this returns 0, or it keeps its tiles."""
-    cdef Table *table = run.table
+    cdef Table *table = sweep.table
     cdef size_t i, white = 0, unordered = table.count - table.ordered if table.count > CACHED else 0
     cdef int side
     if 4 * (table.white + unordered) > table.count:
-        tidy(table, run.spare, run.guard, require)
+        sort_and_prune(table, sweep.spare, sweep.guard, require_memory)
     cdef size_t count = table.count
-    link(table, run.guard)
-    reserve_store(run.spare, count, require)
-    visit_all(run, days)
+    link_neighbours(table, sweep.guard)
+    reserve_store(sweep.spare, count, require_memory)
+    visit_all(sweep, days)
     for i in range(1, count):
-        if table.places[i].news:
-            white += table.places[i].news & WHITE != 0
+        if table.places[i].flags:
+            white += table.places[i].flags & WHITE != 0
             for side in range(9):
-                if (table.places[i].news & ~WHITE) >> side & 1:
-                    try_block(run, i, side, days, require)
+                if (table.places[i].flags & ~WHITE) >> side & 1:
+                    try_block(sweep, i, side, days, require_memory)
         if i % 1024 == 0:
-            poll(run.guard)
-    table.store, run.spare[0] = run.spare[0], table.store
+            poll(sweep.guard)
+    table.store, sweep.spare[0] = sweep.spare[0], table.store
     table.white = white
     return 0

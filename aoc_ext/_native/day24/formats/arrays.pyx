@@ -9,7 +9,7 @@ from ..blocks cimport HEIGHT, MARGIN, first_u, first_v, flip_row, is_black, word
 from ..floor cimport Floor
 
 
-def add_pairs(Floor floor not None, const int64_t[:, ::1] pairs not None, int64_t limit):
+def add_tiles(Floor floor not None, const int64_t[:, ::1] pairs not None, int64_t limit):
     """Turn these tiles black, on a floor that nothing else can reach yet.
 
     Returns None, or the index of the first pair that is past `limit` or is not a tile.
@@ -22,11 +22,11 @@ def add_pairs(Floor floor not None, const int64_t[:, ::1] pairs not None, int64_
         if not (-limit <= x <= limit and -limit <= y <= limit) or (x + y) & 1:
             return i
         if not is_black(&floor.table, (x + y) // 2, y):
-            flip_row(&floor.table, (x + y) // 2, y, 1, floor.require)
+            flip_row(&floor.table, (x + y) // 2, y, 1, floor.require_memory)
     return None
 
 
-def to_pairs(Floor floor not None, allocate):
+def to_array(Floor floor not None, allocate):
     """The tiles in the order of iteration, in the buffer that `allocate(count)` returns."""
     cdef Guard reader
     cdef int64_t left, top, row

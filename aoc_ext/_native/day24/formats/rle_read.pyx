@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
 
 from ...common.guard cimport check_memory
-from ..blocks cimport Block, flip_run, key_of, reserve
+from ..blocks cimport Block, flip_run, key_of, reserve_table
 from ..floor cimport Floor
 
 RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
@@ -22,10 +22,10 @@ cdef class Census:
     cdef list spans
     cdef uint64_t first, end  # the latest span, which the next run often extends
     cdef Py_ssize_t merged  # how many spans were left by the latest merge
-    cdef object require
+    cdef object require_memory
 
-    def __cinit__(self, require):
-        self.spans, self.require = [], require
+    def __cinit__(self, require_memory):
+        self.spans, self.require_memory = [], require_memory
 
     cdef int add(self, uint64_t first, uint64_t end) except -1:
         if self.first <= first <= self.end:
@@ -34,7 +34,7 @@ cdef class Census:
         self.spans.append((self.first, self.end))
         self.first, self.end = first, end
         if len(self.spans) > 2 * self.merged + 100_000:  # the list must not outgrow memory either
-            check_memory(self.require, self.blocks() * sizeof(Block))
+            check_memory(self.require_memory, self.blocks() * sizeof(Block))
         return 0
 
     cdef int64_t blocks(self) except -1:
@@ -51,15 +51,16 @@ cdef class Census:
         return total
 
 
-def read_runs(Floor floor not None, bytes text not None, Py_ssize_t at, Frame frame):
+def read_rle_body(Floor floor not None, bytes text not None, Py_ssize_t at, Frame frame):
     """Check the items from offset `at`, then flip their black tiles on a floor that nothing else can reach yet.
 
     Returns None, or the offset of a bad item and what is wrong with it.
     """
-    cdef Census census = Census(floor.require)
+    cdef Census census = Census(floor.require_memory)
     problem = scan(census, None, text, at, frame)
     if problem is None:
-        reserve(&floor.table, census.blocks() + 1, floor.require)  # so that too large a floor is refused at once
+        # Reserving every block now means that too large a floor is refused before any of it is built.
+        reserve_table(&floor.table, census.blocks() + 1, floor.require_memory)
         floor.changed()
         scan(None, floor, text, at, frame)
     return problem
@@ -106,7 +107,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
             if floor is None:
                 census.add(key_of(u, v), key_of(u + count - 1, v) + 1)
             else:
-                flip_run(&floor.table, u, v, count, floor.require)
+                flip_run(&floor.table, u, v, count, floor.require_memory)
         unpolled += count
         if unpolled > 1 << 16:  # asking after every item would take a quarter of the time
             unpolled = 0

@@ -25,71 +25,71 @@ cdef enum:
     CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read
     WORD_BYTES = 512  # more than one word's items can take
 
-cdef struct Pen:
-    char *out
+cdef struct Output:
+    char *at
     Py_ssize_t used  # of the present line
     int64_t left, u, v  # (u, v) is just past the latest black tile
     int64_t pending  # black tiles before (u, v) that are not written yet
 
 
-cdef inline void put_item(Pen *pen, int64_t count, char tag) noexcept nogil:
+cdef inline void put_item(Output *output, int64_t count, char tag) noexcept nogil:
     """A count of 1 is left out, and a line never ends inside an item."""
     cdef Py_ssize_t length = 1 + (count > 1), i
-    pen.out[0] = <char>(48 + count)
+    output.at[0] = <char>(48 + count)
     if count > 9:
-        length = put_number(pen.out, count) - pen.out + 1
-    pen.out[length - 1] = tag
-    if pen.used + length > LINE:
+        length = put_number(output.at, count) - output.at + 1
+    output.at[length - 1] = tag
+    if output.used + length > LINE:
         for i in reversed(range(length)):
-            pen.out[i + 1] = pen.out[i]
-        pen.out[0], pen.out, pen.used = b"\n", pen.out + 1, 0
-    pen.out, pen.used = pen.out + length, pen.used + length
+            output.at[i + 1] = output.at[i]
+        output.at[0], output.at, output.used = b"\n", output.at + 1, 0
+    output.at, output.used = output.at + length, output.used + length
 
 
-cdef inline void add_run(Pen *pen, int64_t u, int64_t v, int64_t length) noexcept nogil:
+cdef inline void add_run(Output *output, int64_t u, int64_t v, int64_t length) noexcept nogil:
     """Black runs that touch are joined."""
-    if u != pen.u or v != pen.v or pen.pending + length > MAX_RUN:
-        if pen.pending:
-            put_item(pen, pen.pending, b"o")
-        if v != pen.v:
-            put_item(pen, v - pen.v, b"$")
-            pen.u = pen.left
-        if u != pen.u:
-            put_item(pen, u - pen.u, b"b")
-        pen.pending = 0
-    pen.u, pen.v, pen.pending = u + length, v, pen.pending + length
+    if u != output.u or v != output.v or output.pending + length > MAX_RUN:
+        if output.pending:
+            put_item(output, output.pending, b"o")
+        if v != output.v:
+            put_item(output, v - output.v, b"$")
+            output.u = output.left
+        if u != output.u:
+            put_item(output, u - output.u, b"b")
+        output.pending = 0
+    output.u, output.v, output.pending = u + length, v, output.pending + length
 
 
-cdef inline void add_word(Pen *pen, int64_t u, int64_t v, uint64_t bits) noexcept nogil:
+cdef inline void add_word(Output *output, int64_t u, int64_t v, uint64_t bits) noexcept nogil:
     cdef int64_t first
     while bits:
         first = lowest_bit(bits)
         bits += bits & -bits  # the carry clears the lowest run, and sets the bit just past it
-        add_run(pen, u + first, v, lowest_bit(bits) - first)
+        add_run(output, u + first, v, lowest_bit(bits) - first)
         bits &= bits - 1
 
 
-cdef class RunWriter:
+cdef class RleBody:
     """An iterator over chunks of bytes. The pattern's cells lie from (left, top) up to, not at, (right, bottom)."""
 
     cdef readonly int64_t left, top, right, bottom
     cdef Floor floor
     cdef Guard reader
     cdef Slot *slots
-    cdef Slot *shelf  # the first of the blocks side by side that are being read, or NULL when all is written
+    cdef Slot *row_start  # the first of the blocks side by side that are being read, or NULL when all is written
     cdef Slot *slot
     cdef int row
-    cdef Pen pen
+    cdef Output output
     cdef char[CHUNK + WORD_BYTES] chunk
 
     def __cinit__(self, Floor floor not None):
         with cython.critical_section(floor):
             begin_read(&self.reader, &floor.guard)
             self.floor = floor
-            self.slots = self.shelf = self.slot = sorted_slots(&floor.table, &self.reader, floor.require)
+            self.slots = self.row_start = self.slot = sorted_slots(&floor.table, &self.reader, floor.require_memory)
             if self.slots.key:
                 self.measure()
-        self.pen = Pen(NULL, 0, self.left, self.left, self.top, 0)
+        self.output = Output(NULL, 0, self.left, self.left, self.top, 0)
 
     def __dealloc__(self):
         free(self.slots)
@@ -119,34 +119,34 @@ cdef class RunWriter:
             return self.next_chunk()
 
     cdef bytes next_chunk(self):
-        cdef Pen pen = self.pen  # a local, which the compiler can keep in registers
+        cdef Output output = self.output  # a local, which the compiler can keep in registers
         cdef const Slot *slot
         cdef uint64_t bits
-        if self.shelf == NULL:
+        if self.row_start == NULL:
             raise StopIteration
         check_unchanged(&self.reader)
         poll(&self.reader)
-        pen.out = self.chunk
+        output.at = self.chunk
         for _ in range(CHUNK):
             slot = self.slot
-            if slot.key == 0 or pen.out >= self.chunk + CHUNK:
+            if slot.key == 0 or output.at >= self.chunk + CHUNK:
                 break
             bits = self.floor.table.store.blocks[slot.index].words[word_of(self.row)]
-            add_word(&pen, first_u(slot.key) - MARGIN, first_v(slot.key) + <int64_t>self.row, bits)
+            add_word(&output, first_u(slot.key) - MARGIN, first_v(slot.key) + <int64_t>self.row, bits)
             self.slot += 1
             if self.slot.key >> 32 != slot.key >> 32:  # the end of a row
                 self.row = (self.row + 1) % HEIGHT
-                self.slot = self.shelf = self.shelf if self.row else self.slot
+                self.slot = self.row_start = self.row_start if self.row else self.slot
         if self.slot.key == 0:
-            if pen.pending:
-                put_item(&pen, pen.pending, b"o")
-            put_item(&pen, 1, b"!")
-            pen.out[0], pen.out, self.shelf = b"\n", pen.out + 1, NULL
-        self.pen = pen
-        return self.chunk[:pen.out - self.chunk]
+            if output.pending:
+                put_item(&output, output.pending, b"o")
+            put_item(&output, 1, b"!")
+            output.at[0], output.at, self.row_start = b"\n", output.at + 1, NULL
+        self.output = output
+        return self.chunk[:output.at - self.chunk]
 
 
-def joined(chunks, require):
+def concatenate(chunks, require_memory):
     """ASCII chunks as one str. It grows in place, where `join` would need the text twice over."""
     cdef Py_ssize_t size = 0, room = 1
     cdef PyObject *text = PyUnicode_New(room, 127)
@@ -154,7 +154,7 @@ def joined(chunks, require):
     try:
         for chunk in chunks:
             if size + len(chunk) > room:
-                check_memory(require, len(chunk) + room // 8)
+                check_memory(require_memory, len(chunk) + room // 8)
                 room += len(chunk) + room // 8
                 PyUnicode_Resize(&text, room)
             memcpy(<char *>PyUnicode_DATA(text) + size, <const char *>chunk, len(chunk))

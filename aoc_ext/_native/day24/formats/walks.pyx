@@ -5,9 +5,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from ...common.bits cimport bit_count, lowest_bit
 from ...common.guard cimport poll, start_clock
 from ...common.machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, avx2_void, builtin_bit_count
-from ..rule.backends cimport use_avx2
 from ..blocks cimport flip_row
 from ..floor cimport Floor
+from ..rule.backends cimport use_avx2
 from .match cimport HAS_MATCH_128, match_128, match_avx2
 
 cdef enum:
@@ -150,7 +150,7 @@ cdef Py_ssize_t follow(Floor floor, Reader *reader) except -2 nogil:
                 return reader.at
         for i in range(reader.count):
             u = <int32_t>reader.ends[i]
-            flip_row(&floor.table, u, (reader.ends[i] - u) >> 32, 1, floor.require)
+            flip_row(&floor.table, u, (reader.ends[i] - u) >> 32, 1, floor.require_memory)
         poll(&floor.guard)
     return -1
 

@@ -3,7 +3,7 @@ from ..blocks cimport Block, Place
 cdef enum:
     WHITE = 1 << 4
 
-# Writes a block as it will be in `days`, and sets `place.news`: a bit for each absent side that its tiles might reach,
+# Writes a block as it will be in `days`, and sets `place.flags`: a bit for each absent side that its tiles might reach,
 # and WHITE if it will have no black tile.
 ctypedef void (*Visit)(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil
 

@@ -1,4 +1,4 @@
-"""rule.pxd's `evolve`, compiled once for each instruction set, and the choice among them."""
+"""rule.pxd's `next_block`, compiled once for each instruction set, and the choice among them."""
 
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport getenv
@@ -6,7 +6,7 @@ from libc.string cimport strcmp
 
 from ...common.machine cimport avx2_void, avx512_void, has_avx2, has_avx512
 from ..blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, Place, word_of
-from .visit cimport AVX2, AVX512, PLAIN, PORTABLE, Backend, evolve, sides_reached
+from .visit cimport AVX2, AVX512, PLAIN, PORTABLE, Backend, next_block, sides_reached
 
 cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
 for _row in range(HEIGHT):
@@ -16,11 +16,11 @@ for _row in range(HEIGHT):
 cdef inline void visit(
     Block *out, const Block *blocks, Place *place, Py_ssize_t days, Backend backend
 ) noexcept nogil:
-    cdef uint16_t news = 0 if evolve(out, blocks, place.around, days, INSIDE, backend) else WHITE
+    cdef uint16_t flags = 0 if next_block(out, blocks, place.around, days, INSIDE, backend) else WHITE
     if place.absent:
-        news |= sides_reached(&blocks[place.around[4]], days) & place.absent
-    if place.news != news:  # a needless store would take the cache line from the other cores
-        place.news = news
+        flags |= sides_reached(&blocks[place.around[4]], days) & place.absent
+    if place.flags != flags:  # a needless store would take the cache line from the other cores
+        place.flags = flags
 
 
 cdef void visit_plain(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:

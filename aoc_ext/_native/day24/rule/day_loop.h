@@ -11,7 +11,7 @@
  *       2     0     1     0 or 3                     2 or 3; or 1, and the tile is white
  *       3     1     0     never
  */
-RUN_DAYS(uint64_t *words, ptrdiff_t days, int first, int last) {
+EVOLVE_BLOCK(uint64_t *words, ptrdiff_t days, int first, int last) {
     enum { STEP = sizeof(VECTOR) / 8 };
     int count = (last - first) / STEP + 1; /* vectors, which cover the lanes from `first` to `last` */
     words += first < 8 - count * STEP ? first : 8 - count * STEP;
@@ -43,7 +43,7 @@ RUN_DAYS(uint64_t *words, ptrdiff_t days, int first, int last) {
     }
 }
 
-#undef RUN_DAYS
+#undef EVOLVE_BLOCK
 #undef VECTOR
 #undef LOAD
 #undef STORE

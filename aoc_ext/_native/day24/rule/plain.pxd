@@ -39,7 +39,7 @@ cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noex
     return ((upper_two | lower_two) ^ third_two) & ~(upper_two & lower_two)
 
 
-cdef inline void run_day(uint64_t *out, uint64_t *words) noexcept nogil:
+cdef inline void next_day(uint64_t *out, uint64_t *words) noexcept nogil:
     """`words` has a spare vector at each end, for the rows that join one band to the next."""
     cdef Py_ssize_t i
     for i in range(LANES):

@@ -10,7 +10,7 @@ enum { AOC_BAND = 12 };
 #ifdef AOC_GNU
 #define AOC_HAS_128 1
 typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias));
-#define RUN_DAYS static inline void aoc_run_days_128
+#define EVOLVE_BLOCK static inline void aoc_evolve_block_128
 #define VECTOR aoc_pair
 #define LOAD(words) (*(const aoc_pair *)(words))
 #define STORE(words, a) (*(aoc_pair *)(words) = (a))
@@ -23,13 +23,13 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #include "day_loop.h"
 #else
 #define AOC_HAS_128 0
-#define aoc_run_days_128(words, days, first, last) abort()
+#define aoc_evolve_block_128(words, days, first, last) abort()
 #endif
 
 #ifdef AOC_X86_64
 #include <immintrin.h>
 
-#define RUN_DAYS AOC_AVX2 static inline void aoc_run_days_avx2
+#define EVOLVE_BLOCK AOC_AVX2 static inline void aoc_evolve_block_avx2
 #define VECTOR __m256i
 #define LOAD(words) _mm256_loadu_si256((const __m256i *)(words))
 #define STORE(words, a) _mm256_storeu_si256((__m256i *)(words), a)
@@ -41,7 +41,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #define RIGHT(a) _mm256_srli_epi64(a, 1)
 #include "day_loop.h"
 #else /* here and below, never reached: the CPU checks say no */
-#define aoc_run_days_avx2(words, days, first, last) abort()
+#define aoc_evolve_block_avx2(words, days, first, last) abort()
 #endif
 
 #ifdef AOC_AVX512
@@ -49,7 +49,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
  * `next_row` is one instruction: any function of three bits, named by its truth table. */
 enum { AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
 
-AOC_AVX512 static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t days) {
+AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, ptrdiff_t days) {
     __m512i rows[AOC_BAND];
     for (int i = 0; i < AOC_BAND; i++) rows[i] = _mm512_load_si512(words + 8 * i);
 #pragma GCC unroll 1 /* eight copies would overflow the cache of decoded instructions */
@@ -74,7 +74,7 @@ AOC_AVX512 static inline void aoc_run_days_avx512(uint64_t *words, ptrdiff_t day
     for (int i = 0; i < AOC_BAND; i++) _mm512_store_si512(words + 8 * i, rows[i]);
 }
 #else
-#define aoc_run_days_avx512(words, days) abort()
+#define aoc_evolve_block_avx512(words, days) abort()
 #endif
 
 #endif

@@ -6,6 +6,6 @@ from libc.stdint cimport uint64_t
 
 cdef extern from "day24/rule/vectors.h" nogil:
     bint HAS_128 "AOC_HAS_128"
-    void run_days_128 "aoc_run_days_128" (uint64_t *words, Py_ssize_t days, int first, int last)
-    void run_days_avx2 "aoc_run_days_avx2" (uint64_t *words, Py_ssize_t days, int first, int last)
-    void run_days_avx512 "aoc_run_days_avx512" (uint64_t *words, Py_ssize_t days)
+    void evolve_block_128 "aoc_evolve_block_128" (uint64_t *words, Py_ssize_t days, int first, int last)
+    void evolve_block_avx2 "aoc_evolve_block_avx2" (uint64_t *words, Py_ssize_t days, int first, int last)
+    void evolve_block_avx512 "aoc_evolve_block_avx512" (uint64_t *words, Py_ssize_t days)

@@ -8,8 +8,8 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from ..blocks cimport BAND, HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, columns_of, word_of
-from .plain cimport run_day
-from .vectors cimport HAS_128, run_days_128, run_days_avx2, run_days_avx512
+from .plain cimport next_day
+from .vectors cimport HAS_128, evolve_block_128, evolve_block_avx2, evolve_block_avx512
 
 cdef enum Backend:
     PLAIN
@@ -18,7 +18,7 @@ cdef enum Backend:
     AVX512
 
 
-cdef inline uint64_t joined(const Block *blocks, const uint32_t *three, size_t word) noexcept nogil:
+cdef inline uint64_t row_with_margins(const Block *blocks, const uint32_t *three, size_t word) noexcept nogil:
     """A row of the middle one of three blocks side by side, with the edges of the other two in its margins."""
     cdef uint64_t left = blocks[three[0]].words[word], right = blocks[three[2]].words[word]
     return left >> WIDTH | blocks[three[1]].words[word] | right << WIDTH
@@ -44,7 +44,7 @@ cdef inline int last_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil
     return 0
 
 
-cdef inline bint evolve(
+cdef inline bint next_block(
     Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, const uint64_t *inside, Backend backend
 ) noexcept nogil:
     """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days, and return whether any tile is black.
@@ -58,19 +58,19 @@ cdef inline bint evolve(
     cdef Py_ssize_t i
 
     for i in range(WORDS):
-        today[i] = joined(blocks, around + 3, i)
+        today[i] = row_with_margins(blocks, around + 3, i)
     for i in range(MARGIN):
-        today[word_of(i - MARGIN)] = joined(blocks, around, word_of(i - MARGIN + HEIGHT))
-        today[word_of(i + HEIGHT)] = joined(blocks, around + 6, word_of(i))
+        today[word_of(i - MARGIN)] = row_with_margins(blocks, around, word_of(i - MARGIN + HEIGHT))
+        today[word_of(i + HEIGHT)] = row_with_margins(blocks, around + 6, word_of(i))
     if backend == AVX512:
-        run_days_avx512(today, days)
+        evolve_block_avx512(today, days)
     elif backend == AVX2:
-        run_days_avx2(today, days, first_lane(today, days), last_lane(today, days))
+        evolve_block_avx2(today, days, first_lane(today, days), last_lane(today, days))
     elif backend == PORTABLE and HAS_128:
-        run_days_128(today, days, first_lane(today, days), last_lane(today, days))
+        evolve_block_128(today, days, first_lane(today, days), last_lane(today, days))
     else:
         for _ in range(days):
-            run_day(tomorrow, today)
+            next_day(tomorrow, today)
             today, tomorrow = tomorrow, today
     for i in range(WORDS):
         out.words[i] = today[i] & inside[i]

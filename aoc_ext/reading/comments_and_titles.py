@@ -39,7 +39,7 @@ def is_title(line: str) -> bool:
     return bool(re.match(_TITLE, re.sub(COMMENT, "", line)))
 
 
-def without_notes(text: str, data_in_title: str) -> str:
+def without_comments_and_titles(text: str, data_in_title: str) -> str:
     """`text` without its comments and titles. What remains keeps its line and column."""
     text = re.sub(COMMENT, "", text)
     start = 0
