@@ -50,12 +50,13 @@ def _run(options: Options) -> None:
     end = targets[f"part{puzzle.shown_part}"] if len(targets) > 1 else max(targets.values())
     write = puzzle.writer(options.output, end) if options.output is not None else None
     unprinted = None
-    try:  # first, so that a file that cannot be written does not cost the answer
+    # The results are printed first, so that they are not lost if the file cannot be written.
+    try:
         if options.list:
             _list(options, puzzle, end)
         else:
             _answer(options, puzzle, targets)
-    except OSError as error:  # nor a closed pipe the file
+    except OSError as error:  # if they cannot be printed, as with a closed pipe, the file is still written
         unprinted = error
     if write:
         with _progress(options, puzzle) as progress:

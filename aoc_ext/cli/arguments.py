@@ -93,6 +93,7 @@ def _count(text: str) -> int:
     if match and len(text) < 1000:
         fraction = (match["fraction"] or "").rstrip("0")
         zeros = int(match["exponent"] or 0) - len(fraction)
-        if zeros >= 0:  # so many zeros are past every limit, and more would only take time
+        if zeros >= 0:
+            # Twenty zeros put a number past every limit, so any more are left out: they would only take time.
             return int(re.sub("[_,]", "", match["whole"]) + fraction + "0" * min(zeros, 20))
     raise argparse.ArgumentTypeError(f"expected a whole number such as 2020, 30,000,000 or 3e7, not {text[:20]!a}")

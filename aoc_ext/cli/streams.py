@@ -43,7 +43,8 @@ def _is_the_input(path: str, options: Options, status: os.stat_result) -> bool:
 
 def open_output() -> None:
     if sys.__stdout__ is not None and sys.stdout is sys.__stdout__:
-        # LF on every system, as b-files need; and buffered even under `python -u`, which lets a short write pass.
+        # Lines end in LF on every system, as b-files need. The stream is buffered even under `python -u`, because an
+        # unbuffered one does not notice when only part of a write succeeds.
         sys.stdout = open(sys.__stdout__.fileno(), "w", newline="\n", closefd=False)  # noqa: SIM115
 
 

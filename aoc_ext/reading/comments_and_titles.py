@@ -1,4 +1,4 @@
-"""What may stand beside the data: comments, and titles above it. A title must not be able to hold data."""
+"""What may stand beside the data: comments, and titles above it. A title that may hold data is refused."""
 
 import re
 
@@ -48,7 +48,8 @@ def without_comments_and_titles(text: str, data_in_title: str) -> str:
     if start:  # compiling the pattern takes about a millisecond, and most inputs have no title
         _check_titles(text, start, data_in_title)
     if not re.compile(r"[^ \n,]").search(text, start):
-        raise InputError(path_hint(text) or "the input is empty: it holds no puzzle data")  # day24.txt is a title
+        # A file name such as day24.txt has the shape of a heading, so it ends up here.
+        raise InputError(path_hint(text) or "the input is empty: it holds no puzzle data")
     return "\n" * text.count("\n", 0, start) + text[start:]
 
 

@@ -25,7 +25,7 @@ def check_writable(path: Path) -> None:
 
 
 def _check_name(target: str, path: Path) -> None:
-    """Only a drive knows which names it takes, so try one that differs in its extension alone."""
+    """File systems differ in the names that they allow, so try making a file whose name differs only at its end."""
     if sys.platform == "win32" and ":" in os.path.basename(target):  # would name a hidden stream of another file
         raise OSError(errno.EINVAL, "a file's name cannot hold a colon", os.fspath(path))
     trial = target[:-3] + "~" + os.urandom(1).hex()

@@ -16,7 +16,7 @@ from .titles import caption
 MAX_FRAMES = 101
 
 _INK, _PAPER, _GROUT = (ImageColor.getrgb(colour)[0] for colour in (INK, PAPER, GROUT))
-_MARK = 1  # darker than ink, so that this grey is free to stand for the mark's colour
+_MARK = 1  # no tile is drawn in so dark a grey, so the palette can give it the colour of the centre's ring
 _PALETTE = [part for grey in range(256) for part in (ImageColor.getrgb(MARK) if grey == _MARK else [grey] * 3)]
 _SAMPLES = 2  # a pixel's width, for smooth edges
 
@@ -41,7 +41,7 @@ def _days(floor: Floor, end: int, progress: Progress) -> Iterator[Floor]:
     """A copy of the floor on nearly evenly spaced days, from today to `end`."""
     floor = floor.copy()
     stride = math.ceil((end - floor.day) / (MAX_FRAMES - 1)) or 1
-    # Even steps would show a period that divides them as still. No period divides steps that differ by one.
+    # With equal steps, an oscillator whose period divides the step would seem still. So the steps differ by one.
     nudges = cycle([0, 1, 1, 0] if stride > 1 else [0])
     for day in sorted({day + next(nudges) for day in range(floor.day, end, stride)} | {end}):
         floor.advance_to(day, (lambda done, _: progress(done, end)) if progress else None)

@@ -36,7 +36,7 @@ class Frame:
     def _fit(self, boxes: list[Box], size: int) -> None:
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         self.centre = (min(lefts) + max(rights)) / 2, (min(tops) + max(bottoms)) / 2
-        # In tile widths: the tiles' centres, a border that clears the outermost tiles, and a little air.
+        # These are in tile widths. The border leaves room for the outermost tiles, and some white space.
         across, down = (max(rights) - min(lefts)) / 2, (max(bottoms) - min(tops)) * ROW_PITCH
         border = 3 + max(across, down) / 25
         self.tile_width = min(_WIDEST_TILE, size / (max(across, down) + border))

@@ -22,7 +22,7 @@ def text(floor: Floor) -> str:
 
 
 def file_chunks(floor: Floor) -> Iterator[bytes]:
-    """The same a piece at a time, as long as the whole can be read back."""
+    """The same text in chunks. Raises ValueError once it is too long to be read back."""
     size = 0
     for chunk in _chunks(floor):
         size += len(chunk)

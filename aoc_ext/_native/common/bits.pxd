@@ -6,7 +6,7 @@ from .machine cimport HAS_BUILTINS, builtin_lowest_bit
 
 
 cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
-    """Sums of pairs, nibbles and bytes. Unlike the instruction for it, this vectorises."""
+    """Add the bits in pairs, then in fours, then in bytes. Unlike the CPU's own instruction, this can be vectorised."""
     bits -= bits >> 1 & 0x5555555555555555ULL
     bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
     bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
@@ -16,11 +16,12 @@ cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
 
 
 cdef inline int64_t lowest_bit(uint64_t bits) noexcept nogil:
-    """`bits` must not be 0."""
+    """The position of the lowest set bit. `bits` must not be 0."""
     return builtin_lowest_bit(bits) if HAS_BUILTINS else <int64_t>bit_count(~bits & (bits - 1))
 
 
 cdef inline int64_t highest_bit(uint64_t bits) noexcept nogil:
+    """Set every bit below the highest, and count them."""
     cdef int i
     for i in range(6):
         bits |= bits >> (1 << i)

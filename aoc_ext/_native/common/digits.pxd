@@ -9,7 +9,11 @@ cdef enum:
 
 
 cdef inline uint64_t eight_digits(uint64_t number) noexcept nogil:
-    """A byte for each digit, the first lowest. Each step halves all the groups of digits with one multiplication."""
+    """The eight digits of a number, one in each byte, with the first digit in the lowest byte.
+
+    The number is split into two groups of four digits, then four of two, then eight of one. The groups lie side by
+    side in one word, so a single multiplication divides them all.
+    """
     cdef uint64_t groups = number // 10000 | number % 10000 << 32
     cdef uint64_t high = groups * 10486 >> 20 & 0x0000007F0000007FULL  # each // 100
     groups = high | (groups - 100 * high) << 16

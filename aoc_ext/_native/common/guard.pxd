@@ -22,11 +22,11 @@ cdef enum State:
 
 cdef struct Guard:
     State state
-    unsigned long thread  # the one at work
+    unsigned long thread  # the thread that is working on the object
     uint64_t changes  # lets a reader notice that the object has changed
-    const Guard *source  # in a reader's own guard: that of the object being read
-    int64_t poll_at
-    int64_t report_at
+    const Guard *source  # a reader has a guard of its own, in which this points to the guard of the object it reads
+    int64_t poll_at  # when to look for signals next, in nanoseconds
+    int64_t report_at  # when to call `progress` next
 
 
 cdef inline int check_readable(const Guard *guard) except -1:
@@ -37,7 +37,7 @@ cdef inline int check_readable(const Guard *guard) except -1:
     return 0
 
 
-cdef inline int check_idle(Guard *guard) except -1:
+cdef inline int check_idle(const Guard *guard) except -1:
     if guard.state == REPORTING:
         raise RuntimeError("this object cannot be changed while its progress callback runs")
     return check_readable(guard)
@@ -55,8 +55,9 @@ cdef inline int begin_work(Guard *guard) except -1:
     return 0
 
 
-# A reader keeps the GIL and claims nothing, so that several may read at once, even from a progress callback. But any
-# Python code that it calls may let a writer in, so after each such call it checks that none came.
+# A reader keeps the GIL and does not claim the object, so that several may read at once, even from a progress callback.
+# But whenever it calls Python code, that code or another thread may change the object. So after each such call, it
+# checks that the object is unchanged.
 
 cdef inline int begin_read(Guard *reader, const Guard *source) except -1:
     check_readable(source)

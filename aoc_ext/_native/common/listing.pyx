@@ -11,7 +11,7 @@ from .digits cimport MAX_DIGITS, put_number
 def numbered_lines(uint64_t first, arrays.array values not None):
     """A line for each value in an array of type "I" or "Q", numbered from `first`."""
     cdef Py_ssize_t i, count = len(values), tens_length = 0
-    cdef char[MAX_DIGITS] tens  # the line number but for its last digit, which ten lines share
+    cdef char[MAX_DIGITS] tens  # the line number without its last digit, converted once for ten lines
     cdef int units = 10
     cdef bint wide = values.itemsize == 8
     cdef const void *data = values.data.as_voidptr

@@ -65,17 +65,19 @@ static inline int aoc_has_avx2(void) {
 #else
 #define aoc_avx512_void AOC_AVX512 void
 #endif
-/* This return type, like aoc_avx512_void, has one function and all it calls built for a wider instruction set. */
+/* Cython cannot give a function an attribute, but it can give it this return type, or aoc_avx512_void. The compiler
+ * then builds that function, and all that it calls, for the wider instruction set. */
 #define aoc_avx2_void AOC_AVX2 void
 
-#ifdef __aarch64__ /* x86-64 can count bits in one instruction only where it is sure of AVX2 */
+#ifdef __aarch64__ /* Every arm64 CPU can count bits in hardware. On x86-64 we rely on that only beside AVX2. */
 #define AOC_ALWAYS_COUNTS_BITS 1
 #else
 #define AOC_ALWAYS_COUNTS_BITS 0
 #endif
 
 /* Zeroed memory, or NULL. A large table goes on huge pages, which spare random accesses a page-table walk. A small
- * one does not, since one touched byte would cost 2 MiB. AddressSanitizer can only watch memory from calloc. */
+ * one does not, since one touched byte would cost 2 MiB. AddressSanitizer can only watch memory from calloc.
+ * Huge pages make day 24 no faster, because it reads its blocks in order. */
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
 #include <sys/mman.h>
 
@@ -83,7 +85,7 @@ static inline int aoc_has_avx2(void) {
 
 static inline size_t aoc_whole_pages(size_t size) { return (size + AOC_HUGE_PAGE - 1) & ~(AOC_HUGE_PAGE - 1); }
 
-/* For the whole huge pages inside a span. A refusal only costs speed. */
+/* Ask for huge pages, for as many as fit wholly inside this memory. A refusal only costs speed. */
 static inline void aoc_prefer_huge_pages(void *memory, size_t size) {
     size_t slack = -(uintptr_t)memory % AOC_HUGE_PAGE;
     if (size >= slack + AOC_HUGE_PAGE) madvise((char *)memory + slack, (size - slack) & -AOC_HUGE_PAGE, MADV_HUGEPAGE);

@@ -1,3 +1,5 @@
+# A pool of helper threads. pool.pyx explains it.
+
 from libc.stdint cimport int64_t
 
 from .threads cimport Thread
@@ -10,12 +12,12 @@ ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 cdef struct Pool:
     int64_t untaken  # stretches that no thread has taken yet
     int64_t pending  # stretches that are not finished
-    int64_t stopping
-    # What is being shared. Only a thread that holds a ticket reads these, and they do not change until it is done.
+    int64_t stopping  # set to make the helpers end
+    # What is being shared. A thread reads these only after taking a stretch, and they do not change until it is done.
     Work work
     const void *job
     size_t first, count, stretches
-    # The rest is the calling thread's alone.
+    # Only the calling thread uses the rest.
     size_t allowed, started
     Thread[MAX_THREADS] helpers
 

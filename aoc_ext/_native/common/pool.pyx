@@ -1,8 +1,9 @@
 """Helper threads that share a range of blocks with the calling thread, and live no longer than its call.
 
-Eight days take under a millisecond, which is too short to start a thread for, or even to wake one. So an idle helper
-keeps looking for a ticket. The caller takes untaken too, and waits only for work that has begun: it finishes by itself
-if a helper fails to start, is slow to, or is left behind by `fork`.
+The range is cut into stretches, and each thread takes one at a time until none is left. A whole range takes under a
+millisecond, which is too short to start a thread for, or even to wake one. So an idle helper keeps looking for a
+stretch. The caller takes stretches too, and waits only for those that have been taken. So it finishes by itself if a
+helper fails to start, starts late, or is left behind by `fork`.
 """
 
 import os
@@ -17,7 +18,7 @@ cdef enum:
     BLOCKS_A_THREAD = 512  # with fewer, a thread costs more than it saves
     STRETCHES_A_THREAD = 6
     STACK = 1 << 18
-    LOOKS_BEFORE_SLEEP = 4000  # how often a thread looks in vain before it starts to nap between looks
+    LOOKS_BEFORE_SLEEP = 4000  # after looking for work this often in vain, a thread sleeps between looks
 
 cdef size_t thread_blocks = BLOCKS_A_THREAD, thread_stack = STACK
 cdef int64_t threads_started = 0
@@ -40,18 +41,22 @@ def tune(size_t blocks_a_thread=BLOCKS_A_THREAD, size_t stack=STACK):
     return fetch_add(&threads_started, 0)
 
 
-cdef inline size_t stretch_start(const Pool *pool, uint64_t ticket) noexcept nogil:
-    """Tickets count down. Long first stretches keep neighbours in the cache; short last ones even out the end."""
-    return pool.first + pool.count - pool.count * ticket * ticket // (pool.stretches * pool.stretches)
+cdef inline size_t stretch_start(const Pool *pool, uint64_t left) noexcept nogil:
+    """Where the next stretch starts when `left` of them are untaken.
+
+    The first stretches are long, which keeps neighbouring blocks in one core's cache. The last are short, so that all
+    threads finish at about the same time.
+    """
+    return pool.first + pool.count - pool.count * left * left // (pool.stretches * pool.stretches)
 
 
 cdef bint take_stretch(Pool *pool) noexcept nogil:
     """Do one stretch, if any is left."""
-    cdef int64_t ticket = fetch_add(&pool.untaken, -1)
-    if ticket > 0:
-        pool.work(pool.job, stretch_start(pool, ticket), stretch_start(pool, ticket - 1))
+    cdef int64_t left = fetch_add(&pool.untaken, -1)
+    if left > 0:
+        pool.work(pool.job, stretch_start(pool, left), stretch_start(pool, left - 1))
         fetch_add(&pool.pending, -1)
-    return ticket > 0
+    return left > 0
 
 
 cdef inline size_t wait(size_t looks) noexcept nogil:
@@ -89,7 +94,10 @@ cdef void start_helpers(Pool *pool, size_t threads) noexcept nogil:
 
 
 cdef int share_range(Pool **place, Work work, const void *job, size_t first, size_t end) except -1 nogil:
-    """Call `work` on stretches that make up the range. `place` starts as NULL, and gets a pool once one is worth it."""
+    """Call `work` on stretches that make up the range.
+
+    `place` is where the caller keeps its pool. It holds NULL until a range is long enough to be worth sharing.
+    """
     cdef size_t threads = (end - first) // thread_blocks, looks = 0
     if threads < 2:
         work(job, first, end)

@@ -62,7 +62,8 @@ static inline int aoc_start(aoc_thread *thread, size_t stack) {
 }
 
 static inline void aoc_join(aoc_thread *thread) {
-    if (thread->handle.process == getpid()) pthread_join(thread->handle.thread, NULL); /* a forked child has none */
+    /* After a fork, the child process does not have the thread, and would wait for it for ever. */
+    if (thread->handle.process == getpid()) pthread_join(thread->handle.thread, NULL);
 }
 
 #define aoc_yield_core() sched_yield()

@@ -2,7 +2,7 @@
 #
 # Small numbers are all spoken, again and again, so they index a plain array. Large ones are sparse, and a hash holds
 # them in a fraction of the space. One bit a number says whether it was ever spoken: most large numbers were not, and
-# the bits are 32 times likelier than the array to be in cache.
+# the bits take a 32nd of the space that an array would, so they are far likelier to be in the cache.
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -23,14 +23,14 @@ cdef struct History:
 
 cdef struct Sizing:
     uint64_t start_count  # how many starting numbers there are
-    uint64_t min_array
-    double hash_share
+    uint64_t min_array  # the array has at least this many elements, if the game has that many turns
+    double hash_share  # the hash has this / log2(turns) slots for each number past the array
 
 
 cdef int grow_history(
     History *history, uint64_t turns, const Sizing *sizing, Guard *guard, require_memory
 ) except -1 nogil
-cdef int duplicate_history(History *target, const History *source, Guard *reader, require_memory) except -1 nogil
+cdef int duplicate_history(History *out, const History *source, Guard *reader, require_memory) except -1 nogil
 cdef void free_history(History *history) noexcept nogil
 
 

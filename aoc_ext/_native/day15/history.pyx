@@ -7,7 +7,7 @@ from ..common.guard cimport Guard, check_memory, check_unchanged, out_of_memory,
 from ..common.machine cimport allocate_zeroed, free_zeroed
 
 cdef enum:
-    SPARE_PART = 32
+    SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for
     HASH_SLACK = 16384  # spare slots, so that a short game's rounds are not cut short by a nearly full hash
 
 
@@ -40,46 +40,47 @@ cdef void free_history(History *history) noexcept nogil:
     memset(history, 0, sizeof(History))
 
 
-cdef int copy_polling(void *target, const void *source, size_t size, Guard *guard) except -1 nogil:
+cdef int copy_polling(void *out, const void *source, size_t size, Guard *guard) except -1 nogil:
+    """memcpy, in pieces, so that Ctrl-C can stop it."""
     cdef size_t done = 0, piece
     while done < size:
         piece = min(size - done, <size_t>1 << 20)
-        memcpy(<char *>target + done, <const char *>source + done, piece)
+        memcpy(<char *>out + done, <const char *>source + done, piece)
         done += piece
         poll(guard)
     return 0
 
 
-cdef int copy_history(History *target, const History *source, Guard *guard) except -1 nogil:
+cdef int copy_history(History *out, const History *source, Guard *guard) except -1 nogil:
     """Fill an empty history from one that is no larger in any part."""
     cdef uint64_t i
-    copy_polling(target.seen, source.seen, seen_bytes(source), guard)
-    copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), guard)
+    copy_polling(out.seen, source.seen, seen_bytes(source), guard)
+    copy_polling(out.array, source.array, source.array_size * sizeof(uint32_t), guard)
     for i in range(source.hash_size):
         if source.hash[i].number:
-            record(target, source.hash[i].number, source.hash[i].turn)
-        if i % 32 == 0:  # often, because each of the first few stores has a whole huge page cleared
+            record(out, source.hash[i].number, source.hash[i].turn)
+        if i % 32 == 0:  # this often, because the first store to each huge page waits for 2 MiB to be zeroed
             poll(guard)
     return 0
 
 
-cdef int duplicate_history(History *target, const History *source, Guard *reader, require_memory) except -1 nogil:
+cdef int duplicate_history(History *out, const History *source, Guard *reader, require_memory) except -1 nogil:
     """Make an empty history the same as `source`. Call `free_history` whether or not this succeeds."""
     check_memory(require_memory, total_bytes(source))
     with gil:
         check_unchanged(reader)
-    target[0] = source[0]
-    allocate_history(target)
-    copy_polling(target.seen, source.seen, seen_bytes(source), reader)
-    copy_polling(target.array, source.array, source.array_size * sizeof(uint32_t), reader)
-    copy_polling(target.hash, source.hash, source.hash_size * sizeof(Entry), reader)
+    out[0] = source[0]
+    allocate_history(out)
+    copy_polling(out.seen, source.seen, seen_bytes(source), reader)
+    copy_polling(out.array, source.array, source.array_size * sizeof(uint32_t), reader)
+    copy_polling(out.hash, source.hash, source.hash_size * sizeof(Entry), reader)
     return 0
 
 
 cdef History planned_sizes(const History *old, uint64_t turns, const Sizing *sizing, uint64_t part) noexcept nogil:
     """The sizes for a history that covers `turns`, is nowhere smaller than `old`, and has room in its hash.
 
-    What has to grow grows by at least one `part`.
+    A table that has to grow gains at least its old size divided by `part`.
     """
     cdef History new
     cdef uint64_t bits = 1
@@ -88,11 +89,12 @@ cdef History planned_sizes(const History *old, uint64_t turns, const Sizing *siz
     if turns > old.turns:  # with a little to spare, so that reading on from `turns` needs no second set of tables
         new.turns = min(max(turns + turns // SPARE_PART, old.turns + old.turns // part), <uint64_t>UINT32_MAX)
     new.turns = max(new.turns, 64ULL)
-    # Past an eighth of the turns, numbers take less memory in the hash. A little more array buys speed.
+    # Numbers past an eighth of the turns take less memory in the hash than in the array. `min_array` is larger than
+    # that at 30,000,000 turns: half of it would save 8 MiB, and cost about 5% of the speed.
     new.array_size = max(new.turns // 8, min(new.turns, sizing.min_array))
     while new.turns >> bits:
         bits += 1
-    # At most about 1.4 / log2(turns) of the numbers past the array get spoken, so this ends four fifths full.
+    # At most about 1.4 / log2(turns) of the numbers past the array get spoken, so the hash ends four fifths full.
     # It is only an estimate: a hash that fills up is doubled.
     new.hash_size = <uint64_t>((new.turns - new.array_size) * sizing.hash_share / bits)
     new.hash_size += 2 * min(sizing.start_count, new.turns) + min(new.array_size, <uint64_t>HASH_SLACK)
@@ -106,7 +108,10 @@ cdef History planned_sizes(const History *old, uint64_t turns, const Sizing *siz
 cdef int allocate_larger(
     History *out, const History *old, uint64_t turns, const Sizing *sizing, require_memory
 ) except -1:
-    """Growing by half keeps the cost of a turn constant when they are played one at a time. Less may have to do."""
+    """Allocate tables half as large again as the old ones or, if memory is short, ones that are less large.
+
+    Growing by a fixed share keeps the average cost of a turn constant when turns are played one at a time.
+    """
     cdef History smallest = planned_sizes(old, turns, sizing, SPARE_PART)
     cdef uint64_t part, size
     for part in (2, 8, SPARE_PART):

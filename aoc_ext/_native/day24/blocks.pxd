@@ -8,7 +8,7 @@
 #   v     w   .   e
 #   v+1       sw  se
 #
-# A block is HEIGHT rows of WIDTH tiles. Around them is a white MARGIN, where rule.pxd puts the edges of the blocks next
+# A block is HEIGHT rows of WIDTH tiles. Around them is a white MARGIN, where a visit puts the edges of the blocks next
 # to it. A row with its margins is one 64-bit word, with u rising from bit MARGIN:
 #
 #            bit 0    8              56   64
@@ -44,21 +44,21 @@ cdef struct Place:  # where a block lies. The 3 x 3 sides are numbered 0 to 8 in
     uint64_t key
     uint32_t[9] around  # the index of the block on each side: the hash is asked once, not on every visit
     uint16_t absent  # a bit for each side that has no block
-    uint16_t flags  # what its latest visit found: see backends.pxd
+    uint16_t flags  # what its latest visit found: see rule/backends.pxd
 
 cdef struct Slot:
     uint64_t key  # 0 marks a free slot; no reachable block has that key
     size_t index
 
-cdef struct Store:  # blocks that start on a cache line
-    Block *blocks
+cdef struct Store:  # an array of blocks
+    Block *blocks  # the first address in `memory` that starts a cache line
     size_t capacity
     char *memory
 
 cdef struct Table:
     Store store  # block 0 is all white, and stands in for every block that is not stored
     Place *places  # one for each block
-    size_t count
+    size_t count  # how many blocks are in use, with block 0
     size_t linked  # the places before this have `around` and `absent` filled in
     size_t ordered  # the places before this are in order of their keys
     size_t white  # how many blocks the latest days left white
@@ -70,7 +70,7 @@ cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nog
 cdef int reserve_table(Table *table, size_t count, require_memory) except -1 nogil
 cdef void free_table(Table *table) noexcept nogil
 cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil
-cdef void copy_table(Table *target, const Table *source) noexcept nogil
+cdef void copy_table(Table *out, const Table *source) noexcept nogil
 cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil
 cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except NULL nogil
 cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory) except -1 nogil
@@ -82,8 +82,9 @@ cdef inline size_t word_of(Py_ssize_t row) noexcept nogil:
     return (row + MARGIN) % BAND * LANES + (row + MARGIN) // BAND
 
 
-# Coordinates are shifted to be positive, so that C's division rounds down. The limits on coordinates and days keep each
-# half of a key within 2**27 of 2**31: neither can wrap.
+# A key holds a block's row in its high 32 bits and its column in the low 32. Coordinates are first shifted to be
+# positive, so that C's division rounds down. The limits on coordinates and days keep each half of a key within 2**27 of
+# 2**31, so neither can overflow.
 
 cdef inline uint64_t shifted_u(int64_t u) noexcept nogil:
     return u + (<int64_t>WIDTH << 31)

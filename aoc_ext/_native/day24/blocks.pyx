@@ -1,4 +1,4 @@
-"""Growth and upkeep for the hash of blocks. blocks.pxd declares it, and has the look-ups.
+"""How the hash of blocks grows, shrinks and is sorted. blocks.pxd declares it, and has the look-ups.
 
 Whatever fails or is interrupted here leaves the table holding the same tiles.
 """
@@ -11,7 +11,8 @@ from ..common.guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchange
 
 cdef enum:
     CACHE_LINE = 64
-    STEP = UNCHECKED_BYTES // (8 * WORDS) + 1  # blocks: with fewer, a floor could creep past the memory check
+    # A large store grows by at least this many blocks. Smaller steps would never be checked against free memory.
+    STEP = UNCHECKED_BYTES // (8 * WORDS) + 1
     POLL_EVERY = 4096  # blocks
 
 
@@ -37,7 +38,10 @@ cdef int resize_store(Store *store, uint64_t capacity, require_memory) except -1
 
 
 cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nogil:
-    """Growing by a quarter keeps the cost of a block constant. Less may have to do."""
+    """Make room for `count` blocks. A large store grows by a quarter or, if memory is short, by one STEP.
+
+    Growing by a fixed share keeps the average cost of adding a block constant.
+    """
     if count <= store.capacity:
         return 0
     if store.capacity < 4 * STEP:
@@ -101,16 +105,16 @@ cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil
     return index
 
 
-cdef void copy_table(Table *target, const Table *source) noexcept nogil:
-    """`target` must have room."""
-    memcpy(target.store.blocks, source.store.blocks, source.count * sizeof(Block))
-    memcpy(target.places, source.places, source.count * sizeof(Place))
-    target.count, target.linked, target.ordered = source.count, source.linked, source.ordered
-    rehash(target)
+cdef void copy_table(Table *out, const Table *source) noexcept nogil:
+    """`out` must have room for all the blocks of `source`."""
+    memcpy(out.store.blocks, source.store.blocks, source.count * sizeof(Block))
+    memcpy(out.places, source.places, source.count * sizeof(Place))
+    out.count, out.linked, out.ordered = source.count, source.linked, source.ordered
+    rehash(out)
 
 
 cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil:
-    """Introduce the blocks that are new since the last call to their neighbours."""
+    """Fill in `around` and `absent` for each block added since the last call, and update those of its neighbours."""
     cdef Place *place
     cdef size_t other
     cdef int side
@@ -130,7 +134,7 @@ cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil:
     return 0
 
 
-cdef void sort_by_byte(Slot *target, const Slot *source, size_t count, int shift) noexcept nogil:
+cdef void sort_by_byte(Slot *out, const Slot *source, size_t count, int shift) noexcept nogil:
     """One round of a radix sort."""
     cdef size_t[257] starts
     cdef size_t i, byte
@@ -141,7 +145,7 @@ cdef void sort_by_byte(Slot *target, const Slot *source, size_t count, int shift
         starts[byte + 1] += starts[byte]
     for i in range(count):
         byte = source[i].key >> shift & 255
-        target[starts[byte]] = source[i]
+        out[starts[byte]] = source[i]
         starts[byte] += 1
 
 
@@ -160,7 +164,7 @@ cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except
             count += columns_of(&table.store.blocks[i]) != 0
             if i % POLL_EVERY == 0:
                 poll(guard)
-        for shift in range(0, 64, 16):  # there and back
+        for shift in range(0, 64, 16):  # each pass sorts into the second half of `slots`, and back into the first
             sort_by_byte(slots + count, slots, count, shift)
             sort_by_byte(slots, slots + count, count, shift + 8)
             poll(guard)

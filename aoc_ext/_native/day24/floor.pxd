@@ -1,3 +1,5 @@
+# The fields of a Floor, for the modules that read and fill one.
+
 from libc.stdint cimport int64_t, uint64_t
 
 from ..common.guard cimport Guard
@@ -9,7 +11,7 @@ cdef class Floor:
     cdef Store spare
     cdef Guard guard
     cdef readonly uint64_t day
-    cdef int64_t black  # how many tiles are, or -1 until they are next counted
+    cdef int64_t black  # how many tiles are black, or -1 until they are next counted
     cdef object require_memory
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1

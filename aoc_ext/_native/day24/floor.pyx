@@ -1,4 +1,4 @@
-"""Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by days.pyx."""
+"""Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by sweep.pyx."""
 
 cimport cython
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
@@ -145,7 +145,7 @@ cdef class Floor:
             with nogil:
                 while self.day < target:
                     days = min(target - self.day, <uint64_t>MARGIN)
-                    self.changed()  # first, because even a failed attempt may move the blocks
+                    self.changed()  # before the sweep, because even one that fails may move the blocks
                     sweep_days(&sweep, days, self.require_memory)
                     self.day += days
                     period = find_period(&check, &self.table, self.day, self.require_memory)
@@ -170,12 +170,13 @@ cdef class Floor:
         return self.black
 
     cdef void changed(self) noexcept nogil:
+        """Forget the count, and let any reader notice the change."""
         self.guard.changes += 1
         self.black = -1
 
 
 cdef class Cursor:
-    """A place in a floor's rows. The floor's lock covers it too."""
+    """A position in a floor's rows. Its methods lock the floor, and that lock guards the position too."""
 
     cdef Floor floor
     cdef Guard reader

@@ -19,7 +19,7 @@ cdef inline int take_copy(Table *copy, const Table *table, require_memory) excep
     try:
         reserve_table(copy, table.count, require_memory)
         copy_table(copy, table)
-    except MemoryError:  # the floor can still be run the long way
+    except MemoryError:  # without a copy no repeat is found, and the floor is run day after day
         free_table(copy)
     return 0
 

@@ -1,3 +1,5 @@
+# The declarations of sweep.pyx.
+
 from ..common.guard cimport Guard
 from ..common.pool cimport Pool
 from .blocks cimport Store, Table

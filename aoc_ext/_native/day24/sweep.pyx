@@ -1,4 +1,4 @@
-"""Up to MARGIN days for a whole floor: visit every block, and grow the edge.
+"""A sweep runs a whole floor for up to MARGIN days: it visits every block, and adds the blocks that tiles spread to.
 
 A visit reads today's blocks and writes only its own block of tomorrow. So threads can share the visits with no locks,
 and their number cannot change the result.
@@ -14,8 +14,8 @@ from .rule.backends cimport WHITE, Visit, visitor
 
 cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched
-    ROUND = 1 << 15  # blocks between two looks at the clock
-    CACHED = 512  # so few blocks stay in the cache in any order
+    ROUND = 1 << 15  # how many blocks are visited between two checks for Ctrl-C
+    CACHED = 512  # a floor with no more blocks than this fits in the cache, so their order does not matter
 
 cdef struct Job:
     Visit visit
@@ -56,7 +56,7 @@ cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, requi
     cdef Table *table = sweep.table
     cdef Place place
     place.key, place.absent, place.flags = key_beside(table.places[beside].key, side), 0, 0
-    if find_slot(table, place.key).index:  # added for another neighbour
+    if find_slot(table, place.key).index:  # it has just been added, beside another block
         return 0
     for side in range(9):
         place.around[side] = find_slot(table, key_beside(place.key, side)).index
@@ -68,7 +68,7 @@ cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, requi
 
 
 cdef int sweep_days(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
-    """Either the table moves on by `days` and this returns 0, or it keeps its tiles."""
+    """Run the floor for 1 to MARGIN days. If this raises an exception, the table still holds today's tiles."""
     cdef Table *table = sweep.table
     cdef size_t i, white = 0, unordered = table.count - table.ordered if table.count > CACHED else 0
     cdef int side

@@ -1,4 +1,4 @@
-"""Write the body of an RLE file, a chunk at a time, straight from a floor's blocks. runs.pyx reads it."""
+"""Write the body of an RLE file, a chunk at a time, straight from a floor's blocks. rle_read.pyx reads it."""
 
 cimport cython
 from cpython.object cimport PyObject
@@ -23,17 +23,17 @@ cdef extern from "Python.h":  # with plain pointers, because a string can be res
 cdef enum:
     LINE = 70
     CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read
-    WORD_BYTES = 512  # more than one word's items can take
+    WORD_BYTES = 512  # the items for one word never take more bytes than this
 
 cdef struct Output:
     char *at
-    Py_ssize_t used  # of the present line
+    Py_ssize_t used  # how many characters the present line has
     int64_t left, u, v  # (u, v) is just past the latest black tile
     int64_t pending  # black tiles before (u, v) that are not written yet
 
 
 cdef inline void put_item(Output *output, int64_t count, char tag) noexcept nogil:
-    """A count of 1 is left out, and a line never ends inside an item."""
+    """Write an item such as `3o`. A count of 1 is left out, and a line never ends inside an item."""
     cdef Py_ssize_t length = 1 + (count > 1), i
     output.at[0] = <char>(48 + count)
     if count > 9:
@@ -47,7 +47,7 @@ cdef inline void put_item(Output *output, int64_t count, char tag) noexcept nogi
 
 
 cdef inline void add_run(Output *output, int64_t u, int64_t v, int64_t length) noexcept nogil:
-    """Black runs that touch are joined."""
+    """Add black tiles from (u, v) eastwards. They are held back, so that a run that touches them can join them."""
     if u != output.u or v != output.v or output.pending + length > MAX_RUN:
         if output.pending:
             put_item(output, output.pending, b"o")
@@ -147,7 +147,7 @@ cdef class RleBody:
 
 
 def concatenate(chunks, require_memory):
-    """ASCII chunks as one str. It grows in place, where `join` would need the text twice over."""
+    """ASCII chunks as one str. It grows in place, whereas `join` would hold all of the text in memory twice."""
     cdef Py_ssize_t size = 0, room = 1
     cdef PyObject *text = PyUnicode_New(room, 127)
     cdef bytes chunk

@@ -24,7 +24,7 @@ cdef enum:  # the kinds of byte
     KINDS = 8
 
 cdef uint8_t[256] KIND
-cdef int64_t[KINDS][KINDS] MOVE  # by the previous and the present kind: u + (v << 32), or STOP
+cdef int64_t[KINDS][KINDS] MOVE  # [the kind before][this kind]: what a byte adds to u + (v << 32), or STOP
 cdef int64_t STOP = 1LL << 62
 
 
@@ -46,7 +46,7 @@ fill_tables()
 
 
 cdef struct Reader:
-    const uint8_t *text  # followed by a zero byte, as in every bytes object: it stops loops with no bounds check
+    const uint8_t *text  # followed by a zero byte, as every bytes object is, so loops need no bounds check
     Py_ssize_t size, at
     size_t count
     int64_t[BATCH] ends  # where the walks just read end, as u + (v << 32)
@@ -64,7 +64,9 @@ cdef inline int64_t surplus(uint64_t more, uint64_t less, bint avx2) noexcept no
 
 
 cdef inline void read_plain_lines(Reader *reader, bint avx2) noexcept nogil:
-    """Read lines while they are plain: under 64 lower-case letters, all in whole steps. Leaves room for one more.
+    """Read lines for as long as they are plain: under 64 lower-case letters, all in whole steps.
+
+    This leaves room in `ends` for one more line, which `read_any_line` reads.
 
     A bit mask for each letter checks the line and counts its steps, with no loop over its bytes:
 

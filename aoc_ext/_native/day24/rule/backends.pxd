@@ -1,7 +1,9 @@
+# The declarations of backends.pyx.
+
 from ..blocks cimport Block, Place
 
 cdef enum:
-    WHITE = 1 << 4
+    WHITE = 1 << 4  # side 4 is the block itself, which is never absent, so its bit is free to mean this
 
 # Writes a block as it will be in `days`, and sets `place.flags`: a bit for each absent side that its tiles might reach,
 # and WHITE if it will have no black tile.

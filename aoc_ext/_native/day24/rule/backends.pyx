@@ -1,4 +1,4 @@
-"""rule.pxd's `next_block`, compiled once for each instruction set, and the choice among them."""
+"""The visit of visit.pxd, compiled once for each instruction set, and the choice among them."""
 
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport getenv

@@ -1,4 +1,5 @@
-/* rule.pxd's `run_day`, repeated, for vectors of any width. vectors.h includes this once for each, with its operations.
+/* A copy of plain.pxd's rule for vectors of any width, which runs a block for several days. vectors.h includes this
+ * file once for each width, after defining the operations on that kind of vector.
  *
  * It takes 17 operations a row where `next_row` takes 23. A tile's upper three neighbours form a triangle, and so do
  * its lower three. Each triangle is summed as two bits, `odd` and `mixed` (not all alike), which both follow from the

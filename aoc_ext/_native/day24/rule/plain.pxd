@@ -40,7 +40,11 @@ cdef inline uint64_t next_row(uint64_t above, uint64_t row, uint64_t below) noex
 
 
 cdef inline void next_day(uint64_t *out, uint64_t *words) noexcept nogil:
-    """`words` has a spare vector at each end, for the rows that join one band to the next."""
+    """Write tomorrow's block to `out`. The compiler turns these loops into vector code.
+
+    The row above a band's first is the last of the band before. So `words` needs LANES spare words before its start,
+    where those rows are put, and as many after its end for the rows below.
+    """
     cdef Py_ssize_t i
     for i in range(LANES):
         words[i - LANES] = words[WORDS - LANES - 1 + i]

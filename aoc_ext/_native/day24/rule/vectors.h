@@ -1,10 +1,10 @@
-/* The vector code that compilers do not find by themselves. Declared in vectors.pxd. */
+/* Copies of plain.pxd's rule, in vector code that compilers do not find by themselves. Declared in vectors.pxd. */
 #ifndef AOC_EXT_VECTORS_H
 #define AOC_EXT_VECTORS_H
 
 #include "common/machine.h"
 
-enum { AOC_BAND = 12 };
+enum { AOC_BAND = 12 }; /* BAND in blocks.pxd */
 
 /* GCC's and Clang's own vector type becomes SSE2 on x86-64 and NEON on Arm. */
 #ifdef AOC_GNU
@@ -21,7 +21,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #define LEFT(a) ((a) + (a))
 #define RIGHT(a) ((a) >> 1)
 #include "day_loop.h"
-#else
+#else /* Each abort() in this file stands for code that this system lacks, and so never chooses. */
 #define AOC_HAS_128 0
 #define aoc_evolve_block_128(words, days, first, last) abort()
 #endif
@@ -40,7 +40,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #define LEFT(a) _mm256_add_epi64(a, a)
 #define RIGHT(a) _mm256_srli_epi64(a, 1)
 #include "day_loop.h"
-#else /* here and below, never reached: the CPU checks say no */
+#else
 #define aoc_evolve_block_avx2(words, days, first, last) abort()
 #endif
 

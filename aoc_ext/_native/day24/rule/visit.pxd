@@ -1,9 +1,9 @@
-# Day 24's rule, applied to one block for up to MARGIN days at once.
+# A visit runs one block for up to MARGIN days at once.
 #
-# News travels one tile a day, so a block with its neighbours' tiles in its margin can be run on its own, while the
-# wrong values that creep in from the rim stay in the margin. No bit is carried between words, and the block is fetched
-# from memory once in MARGIN days. The compiler turns the loops over words into vector code, and day_loop.h and
-# vectors.h have faster versions of the loop over days.
+# A tile affects only its six neighbours, so its effect spreads by one tile a day. A block with its neighbours' tiles in
+# its margin can therefore be run on its own: the outermost tiles go wrong, since their neighbours are missing, but the
+# error needs more than MARGIN days to cross the margin. No bit is carried between words, and the block is fetched from
+# memory once in MARGIN days.
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -24,7 +24,8 @@ cdef inline uint64_t row_with_margins(const Block *blocks, const uint32_t *three
     return left >> WIDTH | blocks[three[1]].words[word] | right << WIDTH
 
 
-# On a small floor, many of a block's bands stay white throughout. Narrow vectors can skip them.
+# On a small floor, many of a block's bands stay white throughout. A back end whose vectors hold fewer than LANES
+# words can skip those. These two find the first and the last lane that black tiles might reach in `days`.
 
 cdef inline int first_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil:
     cdef int lane, row
