@@ -41,9 +41,9 @@ class HexFloor(Set[Tile]):
 
             left = add_array(floor, tiles)
         for tile in left:
-            u, v = _skewed(*checked_tile(tile))
-            if not floor.is_black(u, v):
-                floor.flip(u, v)
+            x, y = checked_tile(tile)
+            if not floor.is_black(x, y):
+                floor.flip(x, y)
         self._floor = floor
 
     @classmethod
@@ -73,7 +73,7 @@ class HexFloor(Set[Tile]):
             x, y = checked_tile(tile, _REACH)
         except (TypeError, ValueError):
             return False
-        return self._floor.is_black(*_skewed(x, y))
+        return self._floor.is_black(x, y)
 
     # Set builds ==, < and > from these two.
 
@@ -100,7 +100,7 @@ class HexFloor(Set[Tile]):
 
     def flip(self, tile: Tile) -> None:
         """Turn a white tile black, or a black one white."""
-        self._floor.flip(*_skewed(*checked_tile(tile)))
+        self._floor.flip(*checked_tile(tile))
 
     def step(self) -> int:
         """Run one day and return the number of black tiles."""
@@ -170,8 +170,3 @@ class HexFloor(Set[Tile]):
 
     def __repr__(self) -> str:
         return f"<HexFloor with {len(self):,} black tiles on day {self.day:,}>"
-
-
-def _skewed(x: int, y: int) -> tuple[int, int]:
-    """The kernel's coordinates."""
-    return (x + y) // 2, y

@@ -243,7 +243,7 @@ def test_ctrl_c_stops_the_reading_of_walks():
     threading.Timer(0.01, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         follow_walks(floor, walks)
-    assert not floor.is_black(-1, 0)  # the last line was never reached
+    assert not floor.is_black(-2, 0)  # the last line was never reached
 
 
 @pytest.mark.parametrize("attempt", [0, 1])
@@ -265,7 +265,7 @@ def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
     floor, refused = Floor(require_memory), []
     for u in range(20, 48 * 6000, 48):
         for du, v in [(0, 20), (1, 22), (2, 21)]:  # period 2
-            floor.flip(u + du, v)
+            floor.flip(2 * (u + du) - v, v)
     assert floor.advance_to(200, None) == 18_000 and refused
 
 

@@ -11,8 +11,8 @@ from ..system_memory import require_memory
 
 def _chunks(floor: Floor) -> Iterator[bytes]:
     body = RleBody(floor)
-    yield f"#CXRLE Pos={body.left},{body.top} Gen={floor.day}\n".encode()
-    yield f"x = {body.right - body.left}, y = {body.bottom - body.top}, rule = {RULE}\n".encode()
+    yield f"#CXRLE Pos={body.min_u},{body.min_v} Gen={floor.day}\n".encode()
+    yield f"x = {body.end_u - body.min_u}, y = {body.end_v - body.min_v}, rule = {RULE}\n".encode()
     yield from body
 
 

@@ -35,9 +35,10 @@ cdef avx2_void count_black_avx2(const Table *table, uint64_t *black) noexcept no
 
 
 cdef class Floor:
-    """An all-white floor on `day`, addressed by (u, v). `require_memory(size)` may refuse an allocation.
+    """An all-white floor on `day`. `require_memory(size)` may refuse an allocation.
 
-    The caller keeps days and the coordinates it flips within 2**32, so that no key can wrap.
+    The methods take and give doubled coordinates (x, y), as HexFloor's do; only the table is addressed by (u, v).
+    The caller keeps days and the coordinates that it flips within 2**32, so that no key can overflow.
     """
 
     def __cinit__(self, require_memory, uint64_t day=0):
@@ -73,13 +74,13 @@ cdef class Floor:
             return covers(&self.table, &other.table)
 
     @cython.critical_section
-    def is_black(self, int64_t u, int64_t v):
+    def is_black(self, int64_t x, int64_t y):
         check_readable(&self.guard)
-        return is_black(&self.table, u, v)
+        return is_black(&self.table, (x + y) // 2, y)
 
     @cython.critical_section
     def bounds(self, int64_t beyond=0):
-        """(min_x, min_y, max_x, max_y) of the black tiles in doubled coordinates, or None.
+        """(min_x, min_y, max_x, max_y) of the black tiles, or None.
 
         Blocks that lie wholly within `beyond` of the centre are left out.
         """
@@ -112,8 +113,8 @@ cdef class Floor:
         return Pieces(self)
 
     @cython.critical_section
-    def flip(self, int64_t u, int64_t v):
-        cdef int64_t black = self.black
+    def flip(self, int64_t x, int64_t y):
+        cdef int64_t u = (x + y) // 2, v = y, black = self.black
         begin_work(&self.guard)
         try:
             flip_row(&self.table, u, v, 1, self.require_memory)

@@ -28,7 +28,7 @@ cdef enum:
 cdef struct Output:
     char *at
     Py_ssize_t used  # how many characters the present line has
-    int64_t left, u, v  # (u, v) is just past the latest black tile
+    int64_t min_u, u, v  # (u, v) is just past the latest black tile
     int64_t pending  # black tiles before (u, v) that are not written yet
 
 
@@ -53,7 +53,7 @@ cdef inline void add_run(Output *output, int64_t u, int64_t v, int64_t length) n
             put_item(output, output.pending, b"o")
         if v != output.v:
             put_item(output, v - output.v, b"$")
-            output.u = output.left
+            output.u = output.min_u
         if u != output.u:
             put_item(output, u - output.u, b"b")
         output.pending = 0
@@ -70,9 +70,9 @@ cdef inline void add_word(Output *output, int64_t u, int64_t v, uint64_t bits) n
 
 
 cdef class RleBody:
-    """An iterator over chunks of bytes. The pattern's cells lie from (left, top) up to, not at, (right, bottom)."""
+    """An iterator over chunks of bytes. The black tiles have min_u <= u < end_u and min_v <= v < end_v."""
 
-    cdef readonly int64_t left, top, right, bottom
+    cdef readonly int64_t min_u, min_v, end_u, end_v
     cdef Floor floor
     cdef Guard reader
     cdef Slot *slots
@@ -89,7 +89,7 @@ cdef class RleBody:
             self.slots = self.row_start = self.slot = sorted_slots(&floor.table, &self.reader, floor.require_memory)
             if self.slots.key:
                 self.measure()
-        self.output = Output(NULL, 0, self.left, self.left, self.top, 0)
+        self.output = Output(NULL, 0, self.min_u, self.min_u, self.min_v, 0)
 
     def __dealloc__(self):
         free(self.slots)
@@ -98,14 +98,14 @@ cdef class RleBody:
         cdef const Slot *slot = self.slots
         cdef const Block *block
         cdef int64_t u, v, row
-        self.left, self.top, self.right, self.bottom = INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN
+        self.min_u, self.min_v, self.end_u, self.end_v = INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN
         while slot.key:
             block, u, v = &self.floor.table.store.blocks[slot.index], first_u(slot.key) - MARGIN, first_v(slot.key)
-            self.left = min(self.left, u + lowest_bit(columns_of(block)))
-            self.right = max(self.right, u + highest_bit(columns_of(block)) + 1)
+            self.min_u = min(self.min_u, u + lowest_bit(columns_of(block)))
+            self.end_u = max(self.end_u, u + highest_bit(columns_of(block)) + 1)
             for row in range(HEIGHT):
-                if not self.top <= v + row < self.bottom and block.words[word_of(row)]:
-                    self.top, self.bottom = min(self.top, v + row), max(self.bottom, v + row + 1)
+                if not self.min_v <= v + row < self.end_v and block.words[word_of(row)]:
+                    self.min_v, self.end_v = min(self.min_v, v + row), max(self.end_v, v + row + 1)
             slot += 1
             if (slot - self.slots) % 1024 == 0:
                 poll(&self.reader)
