@@ -224,15 +224,16 @@ def test_the_numbers_taken_go_through_the_memory_check():
 
 def test_ctrl_c_stops_the_writing_of_rle():
     floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 1600 + "!")
-    chunks = RleBody(floor._floor)
+    chunks = RleBody(floor._floor, 10**6)
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), chunks))  # no bytecode runs in between
     assert next(chunks, None) is not None
 
 
 def test_ctrl_c_stops_the_reading_of_rle():
-    floor, frame = Floor(lambda size: None), {"left": 0, "top": 0, "max_x": 10**9, "max_y": 10**9}
-    reading = itertools.starmap(read_rle_body, [(floor, b"o$" * 100_000 + b"!", 0, frame)])
+    floor = Floor(lambda size: None)
+    layout = {"min_u": 0, "min_v": 0, "max_x": 10**9, "max_y": 10**9, "max_run": 10**6}
+    reading = itertools.starmap(read_rle_body, [(floor, b"o$" * 100_000 + b"!", 0, layout)])
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
     assert floor.count() == 0

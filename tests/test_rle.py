@@ -52,7 +52,7 @@ def test_a_text_of_many_chunks_has_the_shortest_items_in_full_lines():
 
 def test_a_floor_that_changes_while_it_is_written_is_noticed():
     floor = sample(800)
-    chunks = RleBody(floor._floor)
+    chunks = RleBody(floor._floor, 10**6)
     next(chunks)
     floor.step()
     with pytest.raises(RuntimeError, match="changed"):

@@ -6,11 +6,13 @@ As in Golly, the header's sizes and any field that we do not know are passed ove
 import re
 
 from .._native import Floor
-from .._native.day24.formats.rle_read import RULE, read_rle_body
-from ..limits import MAX_DAY, reach
+from .._native.day24.formats.rle_read import read_rle_body
+from ..limits import MAX_DAY, MAX_RUN, reach
 from ..system_memory import require_memory
 from .comments_and_titles import COMMENT, is_title
 from .diagnosis import fault, word_at
+
+RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
 
 _HEADER_START = r" *x *= *[-+]?[0-9]"
 _RULE_AND_GRID = r"(?P<rule>[^\s,:=]+)(?P<grid>:\S*[^\s,])?"
@@ -44,10 +46,18 @@ def read(text: str, start: int, end: int) -> Floor:
     max_x, max_y = reach(day)
     floor = Floor(require_memory, day)
     data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
-    if problem := read_rle_body(floor, data, end, {"left": left, "top": top, "max_x": max_x, "max_y": max_y}):
-        at, message = problem
-        in_a_word = text[at - 1 : at + 1].isalpha() and message.startswith("unexpected")
-        raise fault(text, at, message, word_at(text, at) if in_a_word else None)
+    layout = {"min_u": left, "min_v": top, "max_x": max_x, "max_y": max_y, "max_run": MAX_RUN}
+    if problem := read_rle_body(floor, data, end, layout):
+        at, code = problem
+        messages = {
+            "truncated": "the RLE file is truncated: expected a final !",
+            "unknown_tag": "unexpected {} in the RLE file: expected b, o, $ or a final !",
+            "bad_count": "the run count in {} is 0, or runs past the edge of any floor",
+            "long_run": f"the run {{}} is past the limit of {MAX_RUN:,} black tiles",
+            "far_run": f"the run {{}} is past the limit of {max_x:,} for a coordinate",
+        }
+        in_a_word = code == "unknown_tag" and text[at - 1 : at + 1].isalpha()
+        raise fault(text, at, messages[code], word_at(text, at) if in_a_word else None)
     return floor
 
 

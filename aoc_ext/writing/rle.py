@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from .._native import Floor
-from .._native.day24.formats.rle_read import RULE
 from .._native.day24.formats.rle_write import RleBody, concatenate
-from ..limits import MAX_INPUT
+from ..limits import MAX_INPUT, MAX_RUN
+from ..reading.rle import RULE
 from ..system_memory import require_memory
 
 
 def _chunks(floor: Floor) -> Iterator[bytes]:
-    body = RleBody(floor)
+    body = RleBody(floor, MAX_RUN)
     yield f"#CXRLE Pos={body.min_u},{body.min_v} Gen={floor.day}\n".encode()
     yield f"x = {body.end_u - body.min_u}, y = {body.end_v - body.min_v}, rule = {RULE}\n".encode()
     yield from body

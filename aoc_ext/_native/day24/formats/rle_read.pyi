@@ -1,5 +1,7 @@
+from typing import Literal, TypeAlias
+
 from ..floor import Floor
 
-RULE: str
+_Code: TypeAlias = Literal["truncated", "unknown_tag", "bad_count", "long_run", "far_run"]
 
-def read_rle_body(floor: Floor | None, text: bytes, at: int, frame: dict[str, int]) -> tuple[int, str] | None: ...
+def read_rle_body(floor: Floor, text: bytes, at: int, layout: dict[str, int]) -> tuple[int, _Code] | None: ...

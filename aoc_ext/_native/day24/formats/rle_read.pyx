@@ -8,11 +8,10 @@ from ...common.guard cimport check_memory
 from ..blocks cimport Block, flip_run, key_of, reserve_table
 from ..floor cimport Floor
 
-RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1 or 2, hexagonal
-
-cdef struct Frame:
-    int64_t left, top  # the pattern's corner
+cdef struct Layout:  # Cython fills a struct from a dict with the same names
+    int64_t min_u, min_v  # the pattern's top left corner
     int64_t max_x, max_y  # the limits on doubled coordinates
+    int64_t max_run  # the limit on black tiles in one item
 
 
 @cython.internal
@@ -51,22 +50,22 @@ cdef class Census:
         return total
 
 
-def read_rle_body(Floor floor not None, bytes text not None, Py_ssize_t at, Frame frame):
+def read_rle_body(Floor floor not None, bytes text not None, Py_ssize_t at, Layout layout):
     """Check the items from offset `at`, then flip their black tiles on a floor that nothing else can reach yet.
 
-    Returns None, or the offset of a bad item and what is wrong with it.
+    Returns None, or the offset of a bad item and a code for what is wrong with it. reading/rle.py has the messages.
     """
     cdef Census census = Census(floor.require_memory)
-    problem = scan(census, None, text, at, frame)
+    problem = scan(census, None, text, at, layout)
     if problem is None:
         # Reserving every block now means that too large a floor is refused before any of it is built.
         reserve_table(&floor.table, census.blocks() + 1, floor.require_memory)
         floor.changed()
-        scan(None, floor, text, at, frame)
+        scan(None, floor, text, at, layout)
     return problem
 
 
-cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
+cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
     """Give each black run to the census or the floor, whichever is not None."""
     cdef const unsigned char *data = text
     cdef Py_ssize_t size = len(text), start
@@ -81,7 +80,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
                 count = min(10 * count + (data[at] - 48), 1LL << 40)
             at += 1
         if at == size:
-            return start, "the RLE file is truncated: expected a final !"
+            return start, "truncated"
         tag, count = data[at], count if at > start else 1
         if tag == b"!" and at == start:
             return None
@@ -89,21 +88,21 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Frame frame):
         if b"p" <= tag <= b"y" and not b"A" <= data[at + 1] <= b"X":
             tag = b"o"
         if tag not in b"b.oA$":
-            return start, "unexpected {} in the RLE file: expected b, o, $ or a final !"
+            return start, "unknown_tag"
         at += 1
 
-        u, v = frame.left + column, frame.top + row
+        u, v = layout.min_u + column, layout.min_v + row
         if tag == b"$":
             column, row = 0, row + count
         else:
             column += count
         if count == 0 or max(column, row) > 10_000_000_000LL:  # without LL, it would be a Python int
-            return start, "the run count in {} is 0, or runs past the edge of any floor"
+            return start, "bad_count"
         if tag in b"oA":
-            if count > MAX_RUN:
-                return start, f"the run {{}} is past the limit of {<int>MAX_RUN:,} black tiles"
-            if not (-frame.max_y <= v <= frame.max_y and -frame.max_x <= 2 * u - v <= frame.max_x - 2 * (count - 1)):
-                return start, f"the run {{}} is past the limit of {frame.max_x:,} for a coordinate"
+            if count > layout.max_run:
+                return start, "long_run"
+            if max(v, -v) > layout.max_y or not -layout.max_x <= 2 * u - v <= layout.max_x - 2 * (count - 1):
+                return start, "far_run"
             if floor is None:
                 census.add(key_of(u, v), key_of(u + count - 1, v) + 1)
             else:

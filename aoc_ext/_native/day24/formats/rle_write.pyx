@@ -12,7 +12,6 @@ from ...common.digits cimport put_number
 from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
 from ..blocks cimport HEIGHT, MARGIN, Block, Slot, columns_of, first_u, first_v, sorted_slots, word_of
 from ..floor cimport Floor
-from .rle_read cimport MAX_RUN
 
 
 cdef extern from "Python.h":  # with plain pointers, because a string can be resized only while it has one reference
@@ -30,6 +29,7 @@ cdef struct Output:
     Py_ssize_t used  # how many characters the present line has
     int64_t min_u, u, v  # (u, v) is just past the latest black tile
     int64_t pending  # black tiles before (u, v) that are not written yet
+    int64_t max_run  # a longer run is written as several
 
 
 cdef inline void put_item(Output *output, int64_t count, char tag) noexcept nogil:
@@ -48,7 +48,7 @@ cdef inline void put_item(Output *output, int64_t count, char tag) noexcept nogi
 
 cdef inline void add_run(Output *output, int64_t u, int64_t v, int64_t length) noexcept nogil:
     """Add black tiles from (u, v) eastwards. They are held back, so that a run that touches them can join them."""
-    if u != output.u or v != output.v or output.pending + length > MAX_RUN:
+    if u != output.u or v != output.v or output.pending + length > output.max_run:
         if output.pending:
             put_item(output, output.pending, b"o")
         if v != output.v:
@@ -82,14 +82,14 @@ cdef class RleBody:
     cdef Output output
     cdef char[CHUNK + WORD_BYTES] chunk
 
-    def __cinit__(self, Floor floor not None):
+    def __cinit__(self, Floor floor not None, int64_t max_run):
         with cython.critical_section(floor):
             begin_read(&self.reader, &floor.guard)
             self.floor = floor
             self.slots = self.row_start = self.slot = sorted_slots(&floor.table, &self.reader, floor.require_memory)
             if self.slots.key:
                 self.measure()
-        self.output = Output(NULL, 0, self.min_u, self.min_u, self.min_v, 0)
+        self.output = Output(NULL, 0, self.min_u, self.min_u, self.min_v, 0, max_run)
 
     def __dealloc__(self):
         free(self.slots)
