@@ -2,16 +2,16 @@
 
 import os
 
+from ._native.day24.floor import UNCHECKED_SIZE
+
 # Where each cgroup version is mounted, its files for the limit and the usage, and its prefix for the statistics.
 _CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
 _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
 
-_UNCHECKED_BYTES = 4 << 20  # asking the system about less would cost more than allocating it
-
 
 def require_memory(size: int) -> None:
     """Raise MemoryError unless `size` more bytes are available."""
-    if size <= _UNCHECKED_BYTES:
+    if size <= UNCHECKED_SIZE:
         return
     room, source = min(headrooms(), default=(size, ""))
     if size > room:

@@ -13,7 +13,8 @@ cdef enum:
     # Taking the GIL can cost 5 ms beside a busy thread, so signals are polled no more often than Ctrl-C needs.
     POLL_NS = 50_000_000
     REPORT_NS = 200_000_000
-    UNCHECKED_BYTES = 4 << 20  # as in system_memory.py, which is not worth taking the GIL to be told
+    # Asking the system how much memory is free costs more than a small allocation does, so those go unchecked.
+    UNCHECKED_BYTES = 4 << 20
 
 cdef enum State:
     IDLE

@@ -6,7 +6,9 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..common.bits cimport bit_count, highest_bit, lowest_bit
-from ..common.guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
+from ..common.guard cimport (
+    IDLE, UNCHECKED_BYTES, Guard, begin_read, begin_work, check_readable, check_unchanged, report,
+)
 from ..common.machine cimport HAS_BUILTINS, avx2_void, builtin_bit_count
 from ..common.pool cimport stop_pool
 from .blocks cimport (
@@ -16,6 +18,8 @@ from .blocks cimport (
 from .repeats cimport FIRST_WAIT, RepeatCheck, find_period
 from .rule.backends cimport use_avx2
 from .sweep cimport Sweep, sweep_days
+
+UNCHECKED_SIZE = UNCHECKED_BYTES  # for system_memory.py, as Python cannot read a .pxd file
 
 
 cdef inline uint64_t count_black(const Table *table, bint by_instruction) noexcept nogil:
