@@ -1,155 +1,30 @@
-"""The two puzzles as Advent of Code sets them. All that differs by day is in PUZZLES."""
+"""The two puzzles as Advent of Code sets them."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from array import array
-from collections.abc import Callable, Iterator
 from operator import index
-from time import monotonic
 
-from ._native import Floor, Game, Progress
+from ._native import Game
 from .checks import input_bytes
 from .errors import InputError
-from .limits import MAX_DAY, MAX_TURN
 from .reading import read_floor, read_numbers
 from .system_memory import require_memory
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .writing.formats import Formats
-
-_BATCH_DAYS = 1 << 16
-_BATCH_SECONDS = 0.05  # so that slow days still appear as they come
-_DENSITY = 0.22  # a growing floor has about _DENSITY * days**2 black tiles
-
-
-class Puzzle(ABC):
-    """One day's input, read into its kernel. A step is a turn or a day."""
-
-    steps: str  # what they are called
-    least: int  # the first step that can be asked for
-    limit: int  # and the last
-    shown_part: int  # the part that a list or a file covers when both are solved
-    work_unit: str
-    kernel: Game | Floor
-    first: int  # the first step that this input has a value for
-    parts: dict[int, int]  # the step that each part asks about
-
-    @abstractmethod
-    def __init__(self, data: bytes) -> None: ...
-
-    @staticmethod
-    @abstractmethod
-    def formats() -> Formats: ...
-
-    @abstractmethod
-    def values(self, end: int) -> Iterator[array[int]]:
-        """Run from `first` to `end`, and give each step's value, in batches."""
-
-    @abstractmethod
-    def writer(self, path: str, end: int) -> Callable[[Progress], None]:
-        """A function that writes the file for steps up to `end`, wherever on that way the kernel is by then."""
-
-    @abstractmethod
-    def work(self, step: int) -> tuple[int, str]:
-        """How much work it is to reach `step`, and a label for it."""
-
-    @staticmethod
-    def is_inline(argument: str) -> bool:
-        """Whether a command-line argument that names no file is the input itself."""
-        return False
-
-    def check_target(self, step: int, advice: str = "") -> None:
-        if step < self.first:
-            raise InputError(f"this floor was saved on day {self.first:,}, and cannot go back to day {step:,}{advice}")
-
-
-class Day15(Puzzle):
-    steps, least, limit, shown_part, work_unit = "turns", 1, MAX_TURN, 1, "turns"
-    kernel: Game
-
-    def __init__(self, data: bytes) -> None:
-        self.kernel = Game(read_numbers(data).tobytes(), require_memory)
-        self.first, self.parts = 1, {1: 2020, 2: 30_000_000}
-
-    @staticmethod
-    def formats() -> Formats:
-        from .writing.formats import GAME
-
-        return GAME
-
-    @staticmethod
-    def is_inline(argument: str) -> bool:
-        """A comma and no letter, so that a mistyped file name is never played."""
-        return "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument)
-
-    def values(self, end: int) -> Iterator[array[int]]:
-        while numbers := self.kernel.batch(end):
-            yield numbers
-
-    def writer(self, path: str, end: int) -> Callable[[Progress], None]:
-        from .writing.export import plot_game
-
-        return lambda progress: plot_game(self.kernel, path, end, progress)
-
-    def work(self, step: int) -> tuple[int, str]:
-        return step, ""
-
-
-class Day24(Puzzle):
-    steps, least, limit, shown_part, work_unit = "days", 0, MAX_DAY, 2, "tiles"
-    kernel: Floor
-
-    def __init__(self, data: bytes) -> None:
-        self.kernel = read_floor(data)
-        self.first, self.first_count = self.kernel.day, self.kernel.count()
-        self.parts = {1: self.first, 2: 100}
-
-    @staticmethod
-    def formats() -> Formats:
-        from .writing.formats import FLOOR
-
-        return FLOOR
-
-    def values(self, end: int) -> Iterator[array[int]]:
-        floor = self.kernel
-        yield array("Q", [floor.count()])
-        while size := min(end - floor.day, _BATCH_DAYS):
-            if not floor.count():  # died out
-                yield array("Q", [floor.advance_to(floor.day + size, None)]) * size
-                continue
-            counts, due = array("Q", [floor.step()]), monotonic() + _BATCH_SECONDS
-            while len(counts) < size and monotonic() < due:
-                counts.append(floor.step())
-            yield counts
-
-    def writer(self, path: str, end: int) -> Callable[[Progress], None]:
-        from .writing.export import animate_floor, save_floor
-
-        if self.formats().suffix_of(path) == ".gif":
-            start = self.kernel.copy()
-            return lambda progress: animate_floor(start, path, end, progress)
-
-        def save(progress: Progress) -> None:
-            self.kernel.advance_to(end, progress)
-            save_floor(self.kernel, path)
-
-        return save
-
-    def work(self, step: int) -> tuple[int, str]:
-        """A day costs as much as it has tiles, so days are weighted by an estimate."""
-        age = (self.first_count / _DENSITY) ** 0.5  # how long a floor takes to grow to the size this one starts at
-        return int(_DENSITY / 3 * ((age + step - self.first) ** 3 - age**3)), f"day {step:,}"
-
-
-PUZZLES: dict[int, type[Puzzle]] = {15: Day15, 24: Day24}
+DAYS = (15, 24)
+PART_1_TURN, PART_2_TURN = 2020, 30_000_000  # day 15
+PART_2_DAY = 100  # day 24, whose part 1 is the floor as it is read
 
 
 def solve(day: int, data: str | bytes) -> tuple[int, int]:
     """The answers to both parts of day 15 or 24. `data` is the input itself, never a path."""
-    if index(day) not in PUZZLES:
+    if index(day) not in DAYS:
         raise ValueError(f"day must be 15 or 24, not {day}")
-    puzzle = PUZZLES[index(day)](input_bytes(data))
-    puzzle.check_target(puzzle.parts[2])
-    return puzzle.kernel.advance_to(puzzle.parts[1], None), puzzle.kernel.advance_to(puzzle.parts[2], None)
+    if index(day) == 15:
+        game = Game(read_numbers(input_bytes(data)).tobytes(), require_memory)
+        return game.advance_to(PART_1_TURN, None), game.advance_to(PART_2_TURN, None)
+    floor = read_floor(input_bytes(data))
+    check_reachable(PART_2_DAY, floor.day)
+    return floor.count(), floor.advance_to(PART_2_DAY, None)
+
+
+def check_reachable(day: int, saved_on: int, advice: str = "") -> None:
+    if day < saved_on:
+        raise InputError(f"this floor was saved on day {saved_on:,}, and cannot go back to day {day:,}{advice}")

@@ -7,8 +7,8 @@ import time
 import pytest
 from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, linux_only
 
+from aoc_ext.cli.days import Day24
 from aoc_ext.cli.progress import ProgressBar
-from aoc_ext.puzzles import Day24
 
 LONG_RUN = [24, MOVEMENTS, "--days", "1e5"]
 

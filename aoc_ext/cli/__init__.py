@@ -5,7 +5,8 @@ import sys
 
 from ..checks import input_bytes, integer
 from ..errors import InputError
-from ..puzzles import PUZZLES, Puzzle
+from ..puzzles import check_reachable
+from .days import PUZZLES, Puzzle
 from .options import Options
 from .progress import ProgressBar
 from .streams import open_output, print_error, print_results, read_input, widen_pipe
@@ -77,9 +78,8 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
         puzzle = kind(input_bytes(options.file) if inline else read_input(options))
         parts = {f"part{part}": step for part, step in puzzle.parts.items() if options.part in (None, part)}
         targets = parts if options.step is None else {"value": options.step}
-        puzzle.check_target(
-            min(targets.values()), ": give --days N for a later day, or --part 1 for its count as saved"
-        )
+        advice = ": give --days N for a later day, or --part 1 for its count as saved"
+        check_reachable(min(targets.values()), puzzle.first, advice)
     except InputError as error:
         raise InputError(f"{options.input_name}: {error}") from None
     return puzzle, targets

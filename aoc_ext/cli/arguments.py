@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from .. import __version__
-from ..puzzles import PUZZLES
+from .days import PUZZLES
 from .options import PROGRAM, Options
 from .streams import escaped
 

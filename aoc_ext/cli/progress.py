@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from ..puzzles import Puzzle
+from .days import Puzzle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
