@@ -235,11 +235,11 @@ print(*set(sys.modules) - before)
     }
 
 
-def test_the_switch_forces_the_portable_kernels():
-    code = "from aoc_ext._native.day24.rule.backends import *; print(use_backend('portable'), BACKENDS[-1])"
-    assert python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": "off"}).split()[0] == "portable"
-    chosen, widest = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": ""}).split()
-    assert chosen == widest
+@pytest.mark.parametrize("setting", ["off", "plain", "portable", "avx2", "avx512", "", "Plain", "on"])
+def test_the_setting_chooses_a_back_end(setting):
+    code = "from aoc_ext._native.day24.rule.backends import *; print(use_backend('plain'), *BACKENDS)"
+    chosen, *available = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": setting}).split()
+    assert chosen == ("portable" if setting == "off" else setting if setting in available else available[-1])
 
 
 def test_the_script():

@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport getenv
-from libc.string cimport strcmp
 
 from ...common.machine cimport avx2_void, avx512_void, has_avx2, has_avx512
 from ..blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, Place, word_of
@@ -42,8 +41,11 @@ cdef avx512_void visit_avx512(Block *out, const Block *blocks, Place *place, Py_
 cdef Visit[4] VISITORS = [visit_plain, visit_portable, <Visit>visit_avx2, <Visit>visit_avx512]
 BACKENDS = ("plain", "portable", "avx2", "avx512")[:2 + has_avx2() + (has_avx2() and has_avx512())]
 
-cdef const char *switch = getenv("AOC_EXT_SIMD")
-cdef Py_ssize_t chosen = <Py_ssize_t>PORTABLE if switch != NULL and strcmp(switch, "off") == 0 else len(BACKENDS) - 1
+cdef const char *setting = getenv("AOC_EXT_SIMD")
+cdef str wanted = "" if setting == NULL else setting.decode("latin-1")
+if wanted == "off":
+    wanted = "portable"
+cdef Py_ssize_t chosen = BACKENDS.index(wanted) if wanted in BACKENDS else len(BACKENDS) - 1
 
 
 cdef Visit visitor() noexcept nogil:
