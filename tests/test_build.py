@@ -1,7 +1,10 @@
 import ast
 import graphlib
+import os
+import re
 import shutil
 import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
@@ -10,17 +13,22 @@ from support import ENVIRONMENT, MOVEMENTS, ROOT, assert_refused, run
 from aoc_ext._native.day15 import game
 
 
+def compiled_modules(folder):
+    return [path for path in folder.rglob("*") if "".join(path.suffixes) in EXTENSION_SUFFIXES]
+
+
 def test_the_kernels_were_built_from_these_sources():
-    binary = Path(game.__file__)
-    folder = ROOT / "aoc_ext/_native"
+    folder, in_use = ROOT / "aoc_ext/_native", Path(game.__file__).parent.parent
     sources = [path for path in folder.rglob("*") if path.suffix in (".pyx", ".pxd", ".h")]
     assert sources
-    for source in sources:
-        built_from = binary.parent.parent / source.relative_to(folder)
-        if built_from.exists() and built_from.samefile(source):  # built in place
-            assert source.stat().st_mtime <= binary.stat().st_mtime, f"{source.name} is newer: build again"
-        else:
-            assert built_from.read_bytes() == source.read_bytes(), f"{source.name} has changed: run pip install ."
+    advice = "has changed: run python setup.py build_ext --inplace"
+    if in_use.samefile(folder):  # an in-place build copies its modules here only once all of them are up to date
+        built = max(path.stat().st_mtime for path in compiled_modules(folder))
+        for source in sources:
+            assert source.stat().st_mtime <= built, f"{source.name} {advice}"
+    else:
+        for source in sources:
+            assert (in_use / source.relative_to(folder)).read_bytes() == source.read_bytes(), f"{source.name} {advice}"
 
 
 @pytest.fixture
@@ -43,6 +51,18 @@ def test_a_stray_setup_py_does_not_hide_the_installed_kernels(unbuilt, tmp_path)
     (site / "setup.py").touch()
     options = {"cwd": unbuilt, "env": ENVIRONMENT | {"PYTHONPATH": str(site)}}
     assert run([sys.executable, "-S", "-m", "aoc_ext", 24, MOVEMENTS, "--part", 2], **options).stdout == "3773\n"
+
+
+@pytest.mark.parametrize("newer", ["clone", "site-packages"])
+def test_the_newer_of_two_builds_is_used(newer, unbuilt, tmp_path):
+    for name in ("clone", "site-packages"):
+        shutil.copytree(Path(game.__file__).parents[2], tmp_path / name / "aoc_ext", dirs_exist_ok=True)
+        for path in compiled_modules(tmp_path / name):  # a rebuild renews only the modules that changed
+            time = 1e9 + 100 * (name == newer and path.name.startswith("backends"))
+            os.utime(path, (time, time))
+    code = "from aoc_ext._native.day15 import game; print(game.__file__)"
+    options = {"cwd": unbuilt, "env": ENVIRONMENT | {"PYTHONPATH": str(tmp_path / "site-packages")}}
+    assert Path(run([sys.executable, "-S", "-c", code], **options).stdout).parents[3].name == newer
 
 
 LAYERS = [
@@ -76,3 +96,20 @@ def test_imports_point_down_the_layers_and_form_no_circle():
     depth = {path: depths[path.relative_to(package).parts[0].removesuffix(".py")] for path in graph}
     assert [(path, used) for path in graph for used in graph[path] if depth[used] < depth[path]] == []
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
+KERNEL_LAYERS = ["day15", "formats", "floor", "sweep repeats", "rule", "blocks", "common"]
+
+
+def test_cimports_point_down_the_layers():
+    def depth(path):
+        name = path.relative_to(folder).as_posix().removeprefix("day24/")
+        return next(depth for depth, layer in enumerate(KERNEL_LAYERS) if name.startswith(tuple(layer.split())))
+
+    folder = ROOT / "aoc_ext/_native"
+    cimports = [
+        (path, path.parents[len(dots) - 1].joinpath(*module.split(".")))
+        for path in folder.rglob("*.p[xy][dx]")
+        for dots, module in re.findall(r"(?m)^from (\.+)(\S+) cimport", path.read_text("utf-8"))
+    ]
+    assert cimports and [(path, used) for path, used in cimports if depth(used) < depth(path)] == []

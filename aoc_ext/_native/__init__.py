@@ -5,25 +5,35 @@ import sys
 from collections.abc import Callable
 
 
-def _installed_kernels() -> list[str]:
-    """For a checkout, the folder of the installed package's compiled modules.
+def _build_time(folder: str) -> float:
+    """When a module in `folder` was last compiled for this Python, or 0 if none was."""
+    from importlib.machinery import EXTENSION_SUFFIXES
 
-    `python -m aoc_ext` in a checkout imports the source folder, which holds none.
+    paths = (
+        os.path.join(parent, name)
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if "." + name.partition(".")[2] in EXTENSION_SUFFIXES
+    )
+    return max(map(os.path.getmtime, paths), default=0)
+
+
+def _newer_installed_kernels() -> list[str]:
+    """For a checkout, the folder of the installed package's compiled modules, unless an in-place build is newer.
+
+    `python -m aoc_ext` in a checkout imports the source folder, which holds none until they are built in place.
     """
     root = os.path.dirname(os.path.dirname(__path__[0]))
     if root.endswith(("site-packages", "dist-packages")) or not os.path.exists(os.path.join(root, "setup.py")):
         return []
-    from importlib.machinery import EXTENSION_SUFFIXES
-
     for entry in sys.path:
         folder = os.path.abspath(os.path.join(entry, "aoc_ext", "_native"))
-        built = any(os.path.exists(os.path.join(folder, "day15", "game" + suffix)) for suffix in EXTENSION_SUFFIXES)
-        if built and folder != os.path.abspath(__path__[0]):
-            return [folder]
+        if folder != os.path.abspath(__path__[0]) and (installed := _build_time(folder)):
+            return [folder] if installed > _build_time(__path__[0]) else []
     return []
 
 
-__path__[:0] = _installed_kernels()  # first, so that an old in-place build cannot hide a fresh install
+__path__[:0] = _newer_installed_kernels()
 
 try:
     from .day15.game import Game
