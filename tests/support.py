@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 import aoc_ext
+from aoc_ext._native import Floor
 
 ROOT = Path(__file__).resolve().parent.parent
 NUMBERS = ROOT / "tests/data/input.txt"
 MOVEMENTS = ROOT / "tests/data/movements.txt"
 MOVEMENT_ANSWERS = (276, 3773)  # test_hex_floor.py checks these against the reference
+PAIRS = 6000
 
 COMMAND = [sys.executable, "-m", "aoc_ext"]
 # A child process imports the same copy of the package as the tests do, wherever it starts.
@@ -22,6 +24,15 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 measures_memory = pytest.mark.skipif(
     sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, with no emulator's memory counted"
 )
+
+
+def spreading_pairs(require_memory):
+    """A floor of PAIRS separate pairs, each in a corner of its block, so that its first day needs many more blocks."""
+    floor = Floor(require_memory)
+    for x in range(0, 384 * PAIRS, 384):
+        floor.flip(x, 0)
+        floor.flip(x + 2, 0)
+    return floor
 
 
 def run(command, **options):

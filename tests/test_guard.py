@@ -13,8 +13,8 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from reference import spoken
-from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, python
+from reference import after, spoken
+from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, PAIRS, python, spreading_pairs
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
@@ -23,7 +23,8 @@ from aoc_ext._native.day24.formats.rle_write import RleBody
 
 
 class Day15:
-    target, answer = 30_000_000, 175594
+    target, answer = 3_000_000, 3240
+    far = 120_000_000  # takes long enough to be interrupted
 
     def __init__(self):
         self.puzzle = MemoryGame([0, 3, 6])
@@ -34,7 +35,8 @@ class Day15:
 
 
 class Day24:
-    target, answer = 5000, 5_652_623  # as bgolly counts it
+    target, answer = 3000, 2_049_727  # as bgolly counts it, on a floor large enough for threads
+    far = 20_000
 
     def __init__(self):
         self.puzzle = HexFloor.parse(MOVEMENTS.read_text())
@@ -81,9 +83,9 @@ def interrupt_once_started(job):
 def test_ctrl_c_leaves_the_run_resumable(job):
     interrupt_once_started(job)
     with pytest.raises(KeyboardInterrupt):
-        job.puzzle.advance_to(job.target * 4)
+        job.puzzle.advance_to(job.far)
     stopped = job.reached()
-    assert 0 < stopped < job.target * 4
+    assert 0 < stopped < job.far
     assert job.puzzle.advance_to(stopped + 100) == type(job)().puzzle.advance_to(stopped + 100)
 
 
@@ -92,7 +94,7 @@ def test_a_signal_handler_is_told_what_it_cannot_do(job):
     try:
         interrupt_once_started(job)
         with pytest.raises(RuntimeError, match="signal handler") as caught:
-            job.puzzle.advance_to(job.target * 4)
+            job.puzzle.advance_to(job.far)
     finally:
         signal.signal(signal.SIGINT, previous)
     assert "thread" not in str(caught.value)
@@ -145,11 +147,11 @@ def test_a_floor_cannot_be_read_while_another_thread_runs_it(read, monkeypatch):
             errors.append(pool.submit(READS[read], floor, tiles).exception())
         raise MemoryError
 
-    floor, errors = Day24().puzzle, []
+    floor, errors = HexFloor((96 * i, 0) for i in range(6000)), []  # so many blocks that their next day is checked
     tiles = iter(floor)
     monkeypatch.setattr(system_memory, "headrooms", headrooms)
     with pytest.raises(MemoryError):
-        floor.advance_to(20_000)
+        floor.step()
     assert errors and all(repr(error) == "RuntimeError('this object is in use by another thread')" for error in errors)
 
 
@@ -223,8 +225,9 @@ def test_the_numbers_taken_go_through_the_memory_check():
 
 
 def test_ctrl_c_stops_the_writing_of_rle():
-    floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 1600 + "!")
+    floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 10 + "!")
     chunks = RleBody(floor._floor, 10**6)
+    time.sleep(0.06)  # a check for signals is now due
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), chunks))  # no bytecode runs in between
     assert next(chunks, None) is not None
@@ -247,14 +250,15 @@ def test_ctrl_c_stops_the_reading_of_walks():
     assert not floor.is_black(-2, 0)  # the last line was never reached
 
 
-@pytest.mark.parametrize("attempt", [0, 1])
+@pytest.mark.parametrize("attempt", [0, 1, 2])
 def test_a_floor_survives_a_refused_allocation(attempt):
-    floor = Floor(refusing(attempt))
-    follow_walks(floor, MOVEMENTS.read_bytes())
+    refuse = refusing()
+    floor = spreading_pairs(lambda size: refuse(size))
+    refuse = refusing(attempt)
     with pytest.raises(MemoryError):
-        floor.advance_to(10_000, None)
-    day = floor.day + 20
-    assert floor.advance_to(day, None) == Day24().puzzle.advance_to(day)
+        floor.advance_to(8, None)
+    assert (floor.day, floor.count()) == (0, 2 * PAIRS)
+    assert floor.advance_to(20, None) == PAIRS * len(after({(0, 0), (2, 0)}, 20))
 
 
 def test_a_floor_with_no_room_to_look_for_repeats_runs_on():

@@ -12,7 +12,7 @@ from support import MOVEMENT_ANSWERS, MOVEMENTS
 
 from aoc_ext import HexFloor, solve
 
-pytestmark = pytest.mark.usefixtures("backend")
+on_each_backend = pytest.mark.usefixtures("backend")
 
 LIMIT = 10**9
 
@@ -35,15 +35,22 @@ floors = st.lists(clusters, max_size=3).map(lambda parts: set().union(*parts))
 walks = st.lists(st.sampled_from(list(DIRECTIONS)), min_size=1, max_size=70).map("".join)
 
 
-def test_the_sample():
+@pytest.fixture(scope="module")
+def sample_on_day_100():
+    return after(flipped(MOVEMENTS.read_text().split()), 100)
+
+
+@on_each_backend
+def test_the_sample(sample_on_day_100):
     black = flipped(MOVEMENTS.read_text().split())
     floor = HexFloor.parse(MOVEMENTS.read_bytes())
     assert set(floor) == black
     floor.advance_to(100)
-    assert set(floor) == after(black, 100)
+    assert set(floor) == sample_on_day_100
     assert solve(24, MOVEMENTS.read_text()) == (len(black), len(floor)) == MOVEMENT_ANSWERS
 
 
+@on_each_backend
 @settings(max_examples=60)
 @given(floors, st.lists(st.integers(0, 17), max_size=3))
 def test_days_follow_the_rule(black, strides):
@@ -56,15 +63,25 @@ def test_days_follow_the_rule(black, strides):
     assert floor.day == sum(strides) + 1
 
 
+@pytest.fixture(scope="module")
+def dense_days():
+    """A random floor over many blocks, on days 0 to 9."""
+    chance = random.Random(0).random
+    days = [{tile_at(u, v) for u in range(-75, 75) for v in range(-85, 85) if chance() < 0.3}]
+    for _ in range(9):
+        days.append(after(days[-1], 1))
+    return days
+
+
+@on_each_backend
 @pytest.mark.parametrize("days", [1, 2, 7, 8, 9])
-def test_a_dense_floor_over_many_blocks(days):
-    chance = random.Random(days).random
-    black = {tile_at(u, v) for u in range(-75, 75) for v in range(-85, 85) if chance() < 0.3}
-    floor = HexFloor(black)
+def test_a_dense_floor_over_many_blocks(days, dense_days):
+    floor = HexFloor(dense_days[0])
     floor.advance_to(days)
-    assert set(floor) == after(black, days)
+    assert set(floor) == dense_days[days]
 
 
+@on_each_backend
 @pytest.mark.parametrize("days", [1, 5, 8])
 @pytest.mark.parametrize("along", [(1, 0), (0, 1), (1, 1)])
 def test_fronts_that_move_a_tile_a_day_cross_into_empty_blocks(along, days):
@@ -76,20 +93,24 @@ def test_fronts_that_move_a_tile_a_day_cross_into_empty_blocks(along, days):
             assert set(floor) == after(line, days)
 
 
+@on_each_backend
 @given(st.lists(walks, min_size=1, max_size=40), st.sampled_from(["\n", "\r\n", "\r", "\n\n"]), st.booleans())
 def test_walks(lines, line_end, final):
     assert set(HexFloor.parse(line_end.join(lines) + line_end * final)) == flipped(lines)
 
 
+@on_each_backend
 def test_walks_of_every_length_around_a_vector():
     lines = ["e" * length + tail for length in range(1, 140) for tail in ("", "ne", "sw")] * 3
     assert set(HexFloor.parse("\n".join(lines))) == flipped(lines)
 
 
+@on_each_backend
 def test_a_very_long_walk():
     assert set(HexFloor.parse("nw" * 3_000_000)) == {(-3_000_000, -3_000_000)}
 
 
+@on_each_backend
 @given(floors, clusters)
 def test_flips_between_days_and_every_query(black, flips):
     floor = HexFloor([*black, *black])  # a repeat is not a flip
@@ -107,6 +128,7 @@ def test_flips_between_days_and_every_query(black, flips):
     assert set(floor) == after(black, 9)
 
 
+@on_each_backend
 @pytest.mark.parametrize(("sx", "sy"), [(1, 1), (1, -1), (-1, 1), (-1, -1)])
 def test_growth_past_the_limit_does_not_wrap(sx, sy):
     black = {(sx * (LIMIT - 2 * i), sy * LIMIT) for i in range(9)}
@@ -117,6 +139,7 @@ def test_growth_past_the_limit_does_not_wrap(sx, sy):
     assert all(floor.black_neighbours(tile) == len(floor & set(neighbours(tile))) for tile in floor)
 
 
+@on_each_backend
 def test_a_floor_that_dies_out_jumps_ahead():
     floor = HexFloor([(0, 0)])
     assert (floor.advance_to(LIMIT), floor.day, floor.bounds) == (0, LIMIT, None)
@@ -127,6 +150,7 @@ def test_a_floor_that_dies_out_jumps_ahead():
 OSCILLATORS = {2: {(0, 0), (0, 2), (3, 1)}, 3: {(1, 1), (4, 0), (4, 2), (7, 1)}}  # by period
 
 
+@on_each_backend
 @pytest.mark.parametrize("day", [136, 777, LIMIT - 2, LIMIT - 1, LIMIT])
 @pytest.mark.parametrize("periods", [[2], [3], [2, 3], [3, 2] * 20])
 def test_floors_that_repeat_jump_ahead(periods, day):
@@ -141,12 +165,14 @@ def test_floors_that_repeat_jump_ahead(periods, day):
     assert len(reports) < 50  # they come five times a second
 
 
+@on_each_backend
 def test_a_floor_that_only_mostly_repeats_does_not_jump():
     dying = {(96 * i, 8000) for i in range(1000)}  # so that the floor's blocks are fewer than they were
     floor, pair = HexFloor(dying | OSCILLATORS[2] | {(4000, 0), (4002, 0)}), HexFloor([(0, 0), (2, 0)])
     assert floor.advance_to(1000) == pair.advance_to(1000) + len(OSCILLATORS[2])
 
 
+@on_each_backend
 def test_a_floor_that_shrinks_carries_on():
     pair = {(0, 0), (2, 0)}
     floor = HexFloor(pair | {(1024 * i, 1024 * i) for i in range(1, 3000)})

@@ -9,15 +9,31 @@ from reference import flipped, spoken
 from support import MOVEMENTS
 
 from aoc_ext import HexFloor, InputError, MemoryGame
-
-pytestmark = pytest.mark.usefixtures("backend")
+from aoc_ext._native.day24.rule.backends import BACKENDS, use_backend
 
 CLEAN = {15: "0,13,6\n", 24: "e\nee\nnwwsw\n"}
 MEANING = {15: spoken([0, 13, 6], 30), 24: flipped(CLEAN[24].split())}
 
 
 def meaning(day, data):
-    return MemoryGame.parse(data).take(30).tolist() if day == 15 else set(HexFloor.parse(data))
+    if day == 15:
+        return MemoryGame.parse(data).take(30).tolist()
+    # Walks have two parsers, for AVX2 and for any CPU. They must give the same tiles, or the same error.
+    portable, widest = outcome_on("portable", data), outcome_on(BACKENDS[-1], data)
+    assert str(portable) == str(widest)
+    if isinstance(widest, InputError):
+        raise widest
+    return set(widest)
+
+
+def outcome_on(backend, data):
+    previous = use_backend(backend)
+    try:
+        return sorted(HexFloor.parse(data))
+    except InputError as error:
+        return error
+    finally:
+        use_backend(previous)
 
 
 @pytest.mark.parametrize("day", CLEAN)
@@ -232,7 +248,7 @@ def test_a_fault_anywhere_among_plain_lines_is_found(junk):
     for number in (1, 255, 256, 257, 500):
         for length in (0, 1, 31, 32, 61, 62, 63, 64):
             with pytest.raises(InputError) as caught:
-                HexFloor.parse("\n".join([*lines[: number - 1], "e" * length + junk, *lines[number:]]))
+                meaning(24, "\n".join([*lines[: number - 1], "e" * length + junk, *lines[number:]]))
             assert (caught.value.line, caught.value.column) == (number, length + 1)
 
 
@@ -299,4 +315,4 @@ def test_any_bytes_are_read_right_or_refused(day, data):
 @pytest.mark.parametrize("filler", [" ", "\n", "[", "-"])
 def test_long_filler_never_makes_a_pattern_backtrack_for_ever(day, lead, filler):
     with pytest.raises(InputError):
-        meaning(day, lead + filler * 200_000 + "1?")
+        {15: MemoryGame, 24: HexFloor}[day].parse(lead + filler * 200_000 + "1?")

@@ -2,19 +2,22 @@ import os
 import re
 import select
 import subprocess
+import sys
 import time
 
 import pytest
-from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, linux_only
+from support import ENVIRONMENT, MOVEMENTS, NUMBERS, linux_only
 
 from aoc_ext.cli.days import Day24
 from aoc_ext.cli.progress import ProgressBar
 
 LONG_RUN = [24, MOVEMENTS, "--days", "1e5"]
+SHORT_RUN = [24, MOVEMENTS, "--days", 200]
+WITHOUT_DELAY = "from aoc_ext.cli import main, progress; progress._DELAY = 0; raise SystemExit(main())"
 
 
-def watch(arguments, seconds, until=None, terminal=True, results_too=False):
-    """What a run writes on standard error before it ends, shows `until` or has had `seconds`."""
+def watch(arguments, until=None, terminal=True, results_too=False):
+    """What a run writes on standard error before it ends or shows `until`. Its bar is due from the start."""
     reader, writer = os.openpty() if terminal else os.pipe()
     if terminal:
         import fcntl
@@ -23,15 +26,18 @@ def watch(arguments, seconds, until=None, terminal=True, results_too=False):
 
         fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
     child = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)],
+        [sys.executable, "-c", WITHOUT_DELAY, *map(str, arguments)],
         stdout=writer if results_too else subprocess.DEVNULL,
         stderr=writer,
         env=ENVIRONMENT,
     )
-    shown, deadline = b"", time.monotonic() + seconds
-    while child.poll() is None and time.monotonic() < deadline and not (until and re.search(until, shown)):
-        if select.select([reader], [], [], 0.05)[0]:
+    shown, deadline = b"", time.monotonic() + 60
+    while time.monotonic() < deadline and not (until and re.search(until, shown)):
+        ended = child.poll() is not None
+        if select.select([reader], [], [], 0.01)[0]:
             shown += os.read(reader, 4096)
+        elif ended:
+            break
     child.kill()
     child.wait()
     os.close(reader)
@@ -46,18 +52,19 @@ def watch(arguments, seconds, until=None, terminal=True, results_too=False):
 )
 def test_a_long_run_shows_its_rate_and_time_left(arguments, unit):
     pattern = rb"%\|.*<[\d:]+, [\d.]+[kMGT]? " + unit + rb"/s"
-    assert re.search(pattern, watch(arguments, 60, until=pattern))
+    assert re.search(pattern, watch(arguments, until=pattern))
 
 
 @linux_only
 def test_no_bar_when_quiet_or_piped():
-    assert watch([*LONG_RUN, "--quiet"], 2) == b""
-    assert watch(LONG_RUN, 2, terminal=False) == b""
+    assert b"tiles" in watch(SHORT_RUN)
+    assert watch([*SHORT_RUN, "--quiet"]) == b""
+    assert watch(SHORT_RUN, terminal=False) == b""
 
 
 @linux_only
 def test_no_bar_among_the_lines_of_a_list():
-    shown = watch([*LONG_RUN, "--list"], 2, results_too=True)
+    shown = watch([*SHORT_RUN, "--list"], results_too=True)
     assert b"100 3773" in shown and b"tiles" not in shown
 
 

@@ -145,13 +145,17 @@ def test_writing_rle_takes_little_memory(work, tmp_path):
     assert peak_growth(work, f"import pickle; floor = HexFloor.parse({SOLID!r})", cwd=tmp_path) < 10
 
 
+@pytest.fixture(scope="module")
+def many_blocks():
+    return HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o80$" * 8 + "!")
+
+
 @pytest.mark.parametrize("write", [HexFloor.to_rle, pickle.dumps, lambda floor: floor.save("floor.rle")])
-def test_writing_rle_goes_through_the_memory_check(write, monkeypatch, tmp_path):
-    floor = HexFloor.parse(SOLID.replace("1000000o$", "1000000o$" * 2))
+def test_writing_rle_goes_through_the_memory_check(write, many_blocks, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(system_memory, "headrooms", lambda: [(MIB, "the system")])
     with pytest.raises(MemoryError, match="the system leaves 1 MiB"):
-        write(floor)
+        write(many_blocks)
 
 
 def test_text_goes_through_the_memory_check():

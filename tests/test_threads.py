@@ -1,14 +1,14 @@
 """A large floor's helper threads."""
 
+import functools
 import os
 import random
 
 import pytest
 from reference import after
-from support import ENVIRONMENT, MOVEMENTS, assert_refused, cli, linux_only, python
+from support import ENVIRONMENT, MOVEMENTS, PAIRS, assert_refused, cli, linux_only, python, spreading_pairs
 
 from aoc_ext import HexFloor
-from aoc_ext._native import Floor, follow_walks
 from aoc_ext._native.common import pool
 
 COUNT_ON_DAY_1000 = 233_981  # as bgolly counts it
@@ -27,16 +27,22 @@ def sample():
     return HexFloor.parse(MOVEMENTS.read_bytes())
 
 
-@pytest.mark.parametrize("threads", [1, 2, 3, 7])
-def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, backend, monkeypatch):
-    monkeypatch.setenv("AOC_EXT_THREADS", str(threads))
-    chance = random.Random(threads).random
+@functools.cache
+def random_floor_and_its_day_20(seed):
+    chance = random.Random(seed).random
     black = {
         (2 * u - v, v) for u in range(-200, 200) for v in range(-300, 300) if u % 48 < 3 > v % 80 and chance() < 0.5
     }
+    return black, after(black, 20)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3, 7])
+def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, backend, monkeypatch):
+    monkeypatch.setenv("AOC_EXT_THREADS", str(threads))
+    black, expected = random_floor_and_its_day_20(threads)
     floor = HexFloor(black)
     floor.advance_to(20)
-    assert (set(floor), started()) == (after(black, 20), threads - 1)
+    assert (set(floor), started()) == (expected, threads - 1)
     assert sample().advance_to(1000) == COUNT_ON_DAY_1000
 
 
@@ -67,16 +73,15 @@ def test_a_raising_callback_leaves_a_valid_floor(started, error):
 
 def test_a_refused_allocation_leaves_a_valid_floor(started):
     def require_memory(size):
-        if not refused:
+        if started() and not refused:
             refused.append(size)
             raise MemoryError
 
-    floor, refused = Floor(require_memory), []
-    follow_walks(floor, MOVEMENTS.read_bytes())
+    refused = []
+    floor = spreading_pairs(require_memory)
     with pytest.raises(MemoryError):
-        floor.advance_to(20_000, None)
-    day = floor.day + 9
-    assert started() and floor.advance_to(day, None) == sample().advance_to(day)
+        floor.advance_to(20, None)
+    assert floor.advance_to(20, None) == PAIRS * len(after({(0, 0), (2, 0)}, 20))
 
 
 @linux_only
