@@ -155,6 +155,10 @@ def test_bad_input_names_the_file_and_is_escaped(tmp_path):
     assert_refused(cli(15, input=""), "standard input", "empty")
 
 
+def test_a_pipe_longer_than_one_read():
+    assert cli(24, "--part", 1, input="ee\n" * 50_000 + "w\nww\nwww").stdout == "3\n"
+
+
 def test_a_folder_is_not_input(tmp_path):
     assert_refused(cli(15, tmp_path), str(tmp_path), "this is a folder")
 

@@ -39,6 +39,23 @@ def test_a_drive_that_numbers_every_file_0(tmp_path, monkeypatch, capsys):
     assert main(["24", str(source), "-o", str(other)]) == 0 and other.stat().st_size
     assert main(["24", str(source), "-o", os.path.join(tmp_path, ".", "input.rle")]) == 1
     assert "is the input" in capsys.readouterr().err
+    standard_input = os.dup(0)
+    try:
+        for output, status in [(other, 0), (source, 1)]:
+            with open(source) as file:
+                os.dup2(file.fileno(), 0)
+            assert main(["24", "-", "-o", str(output)]) == status
+    finally:
+        os.dup2(standard_input, 0)
+        os.close(standard_input)
+    assert "is the input" in capsys.readouterr().err and source.read_bytes() == MOVEMENTS.read_bytes()
+
+
+def test_the_whole_file_is_on_the_disk_before_it_takes_its_name(tmp_path, monkeypatch):
+    path, synced = tmp_path / "floor.rle", []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append((os.fstat(descriptor).st_size, path.exists())))
+    HexFloor([(0, 0)]).save(path)
+    assert synced == [(path.stat().st_size, False)]
 
 
 @pytest.mark.parametrize("locked", ["folder", "floor.rle"])

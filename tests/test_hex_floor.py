@@ -172,6 +172,11 @@ def test_a_floor_that_only_mostly_repeats_does_not_jump():
     assert floor.advance_to(1000) == pair.advance_to(1000) + len(OSCILLATORS[2])
 
 
+def test_every_block_of_a_sweep_of_several_rounds_is_visited():
+    floor = HexFloor(np.array([(192 * i + dx, 0) for i in range(70_000) for dx in (20, 22)]))
+    assert floor.step() == 70_000 * len(after({(0, 0), (2, 0)}, 1))
+
+
 @on_each_backend
 def test_a_floor_that_shrinks_carries_on():
     pair = {(0, 0), (2, 0)}

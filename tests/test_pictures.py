@@ -182,7 +182,9 @@ def plotted(monkeypatch, tmp_path):
     monkeypatch.setattr(Figure, "savefig", lambda self, *a, **k: (figures.append(self), savefig(self, *a, **k)))
 
     def plot(start, turns):
-        MemoryGame(start).plot(tmp_path / "plot.png", turns)
+        game = MemoryGame(start)
+        game.take(7)  # a plot starts from turn 1, wherever the game is
+        game.plot(tmp_path / "plot.png", turns)
         return figures[0].axes[0]
 
     return plot

@@ -158,6 +158,14 @@ def test_writing_rle_goes_through_the_memory_check(write, many_blocks, monkeypat
         write(many_blocks)
 
 
+def test_pickling_asks_for_room_to_copy_the_text(monkeypatch):
+    floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + ("ob" * 30_000 + "$") * 80 + "!")
+    monkeypatch.setattr(system_memory, "headrooms", lambda: [(MIB, "the system")])
+    assert len(floor.to_rle()) > 4 * MIB  # it grows by steps that are too small to be checked
+    with pytest.raises(MemoryError, match="5 MiB needed"):
+        pickle.dumps(floor)
+
+
 def test_text_goes_through_the_memory_check():
     sizes = []
     assert concatenate([b"a" * MIB] * 100, sizes.append) == "a" * 100 * MIB

@@ -46,6 +46,11 @@ def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, back
     assert sample().advance_to(1000) == COUNT_ON_DAY_1000
 
 
+def test_no_more_than_64_threads_are_used(started, monkeypatch):
+    monkeypatch.setenv("AOC_EXT_THREADS", "1000")
+    assert (HexFloor((96 * i, 0) for i in range(200)).step(), started()) == (0, 63)
+
+
 def test_only_a_large_floor_starts_threads(monkeypatch):
     monkeypatch.setenv("AOC_EXT_THREADS", "2")
     floor, before = sample(), pool.tune()
