@@ -24,6 +24,12 @@ GENERATED = Path("build/cython")  # the C that Cython writes, which is kept out 
 CORES = min(os.cpu_count() or 1, 16)
 
 
+def translate(**options: object) -> list[Extension]:
+    """Have Cython write the C for a module of each .pyx file."""
+    kernels = Extension("*", ["aoc_ext/_native/**/*.pyx"], include_dirs=["aoc_ext/_native"], extra_compile_args=FLAGS)
+    return cythonize([kernels], nthreads=CORES, compiler_directives=DIRECTIVES, **options)
+
+
 def start_again_if_settings_changed() -> None:
     """Cython and setuptools compare only the times of files, so they would not notice a new directive or flag."""
     settings = ascii([DIRECTIVES, FLAGS, *map(os.environ.get, ["CC", "CFLAGS", "LDFLAGS"])])
@@ -36,14 +42,9 @@ def start_again_if_settings_changed() -> None:
 
 # Where multiprocessing does not fork, each of Cython's workers imports this file again, and must not start a build.
 if __name__ == "__main__":
-    start_again_if_settings_changed()
-    kernels = Extension(
-        "*",  # a module for each file
-        ["aoc_ext/_native/**/*.pyx"],
-        include_dirs=["aoc_ext/_native"],
-        extra_compile_args=FLAGS,
-    )
-    setup(
-        ext_modules=cythonize([kernels], build_dir=str(GENERATED), nthreads=CORES, compiler_directives=DIRECTIVES),
-        options={"build_ext": {"parallel": CORES}},
-    )
+    if sys.argv[1:] == ["annotate"]:
+        translate(build_dir="build/annotated", annotate=True, force=True)
+        print("There is a page for each .pyx file under build/annotated.")
+    else:
+        start_again_if_settings_changed()
+        setup(ext_modules=translate(build_dir=str(GENERATED)), options={"build_ext": {"parallel": CORES}})
