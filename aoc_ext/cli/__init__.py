@@ -2,6 +2,7 @@
 
 import os
 import sys
+from array import array
 
 from ..checks import input_bytes, integer
 from ..errors import InputError
@@ -90,13 +91,17 @@ def _list(options: Options, puzzle: Puzzle, end: int) -> None:
     from .._native.common.listing import numbered_lines
 
     widen_pipe()
-    n = puzzle.first
+    step = puzzle.first
+
+    def print_lines(values: "array[int]") -> None:
+        nonlocal step
+        print_results(numbered_lines(step, values))
+        step += len(values)
+        if progress:
+            progress(step - 1, end)
+
     with _progress(options, puzzle, hidden=os.isatty(1)) as progress:
-        for values in puzzle.values(end):
-            print_results(numbered_lines(n, values))
-            n += len(values)
-            if progress:
-                progress(n - 1, end)
+        puzzle.list_values(end, print_lines)
 
 
 def _answer(options: Options, puzzle: Puzzle, targets: dict[str, int]) -> None:

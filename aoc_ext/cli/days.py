@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Callable, Iterator
-from time import monotonic
+from collections.abc import Callable
 
 from .._native import Floor, Game, Progress
 from ..limits import MAX_DAY, MAX_TURN
@@ -17,8 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..writing.formats import Formats
 
-_BATCH_DAYS = 1 << 16
-_BATCH_SECONDS = 0.05  # so that slow days still appear as they come
+_BATCH_DAYS = 1 << 14
 _DENSITY = 0.22  # a growing floor has about _DENSITY * days**2 black tiles
 
 
@@ -42,8 +40,8 @@ class Puzzle(ABC):
     def formats() -> Formats: ...
 
     @abstractmethod
-    def values(self, end: int) -> Iterator[array[int]]:
-        """Run from `first` to `end`, and give each step's value, in batches."""
+    def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
+        """Call `receive` with the value of each step from `first` to `end`, in batches."""
 
     @abstractmethod
     def writer(self, path: str, end: int) -> Callable[[Progress], None]:
@@ -78,9 +76,9 @@ class Day15(Puzzle):
         """A comma and no letter, so that a mistyped file name is never played."""
         return "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument)
 
-    def values(self, end: int) -> Iterator[array[int]]:
+    def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
         while numbers := self.kernel.batch(end):
-            yield numbers
+            receive(numbers)
 
     def writer(self, path: str, end: int) -> Callable[[Progress], None]:
         from ..writing.export import plot_game
@@ -106,17 +104,21 @@ class Day24(Puzzle):
 
         return FLOOR
 
-    def values(self, end: int) -> Iterator[array[int]]:
-        floor = self.kernel
-        yield array("Q", [floor.count()])
-        while size := min(end - floor.day, _BATCH_DAYS):
-            if not floor.count():  # died out
-                yield array("Q", [floor.advance_to(floor.day + size, None)]) * size
-                continue
-            counts, due = array("Q", [floor.step()]), monotonic() + _BATCH_SECONDS
-            while len(counts) < size and monotonic() < due:
-                counts.append(floor.step())
-            yield counts
+    def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
+        from .._native.day24.formats.counts import count_days
+
+        latest = array("Q")
+
+        def pass_on(counts: array[int]) -> None:
+            receive(counts)
+            latest.extend(counts)
+            del latest[:-_BATCH_DAYS]
+
+        receive(array("Q", [self.first_count]))
+        if period := count_days(self.kernel, end, _BATCH_DAYS, pass_on):  # the floor repeats, and so do its counts
+            counts = latest[-period:] * (_BATCH_DAYS // period)
+            for day in range(self.kernel.day, end, len(counts)):
+                receive(counts[: end - day])
 
     def writer(self, path: str, end: int) -> Callable[[Progress], None]:
         from ..writing.export import animate_floor, save_floor

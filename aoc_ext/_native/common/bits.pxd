@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from .machine cimport HAS_BUILTINS, builtin_lowest_bit
+from .machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, builtin_bit_count, builtin_lowest_bit
 
 
 cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
@@ -13,6 +13,11 @@ cdef inline uint64_t bit_count(uint64_t bits) noexcept nogil:
     bits += bits >> 8
     bits += bits >> 16
     return (bits + (bits >> 32)) & 127
+
+
+cdef inline uint64_t quickest_bit_count(uint64_t bits, bint avx2) noexcept nogil:
+    """Use the CPU's own instruction where it is sure to have one. `avx2` says that the caller is built for AVX2."""
+    return <uint64_t>builtin_bit_count(bits) if HAS_BUILTINS and (avx2 or ALWAYS_COUNTS_BITS) else bit_count(bits)
 
 
 cdef inline int64_t lowest_bit(uint64_t bits) noexcept nogil:

@@ -3,39 +3,37 @@
 cimport cython
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memset
 
-from ..common.bits cimport bit_count, highest_bit, lowest_bit
+from ..common.bits cimport highest_bit, lowest_bit, quickest_bit_count
 from ..common.guard cimport (
     IDLE, UNCHECKED_BYTES, Guard, begin_read, begin_work, check_readable, check_unchanged, report,
 )
-from ..common.machine cimport HAS_BUILTINS, avx2_void, builtin_bit_count
+from ..common.machine cimport avx2_void
 from ..common.pool cimport stop_pool
 from .blocks cimport (
     HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, free_table,
     reserve_table, word_of,
 )
-from .repeats cimport FIRST_WAIT, RepeatCheck, find_period
+from .repeats cimport RepeatCheck, find_period, new_check
 from .rule.backends cimport use_avx2
 from .sweep cimport Sweep, sweep_days
 
 UNCHECKED_SIZE = UNCHECKED_BYTES  # for system_memory.py, as Python cannot read a .pxd file
 
 
-cdef inline uint64_t count_black(const Table *table, bint by_instruction) noexcept nogil:
-    cdef uint64_t black = 0, bits
+cdef inline uint64_t count_black(const Table *table, bint avx2) noexcept nogil:
+    cdef uint64_t black = 0
     cdef size_t i
     cdef int word
     for i in range(1, table.count):
         for word in range(WORDS):
-            bits = table.store.blocks[i].words[word]
-            black += <uint64_t>builtin_bit_count(bits) if by_instruction else bit_count(bits)
+            black += quickest_bit_count(table.store.blocks[i].words[word], avx2)
     return black
 
 
-cdef avx2_void count_black_avx2(const Table *table, uint64_t *black) noexcept nogil:
+cdef avx2_void count_black_avx2(const Table *table, uint64_t *out) noexcept nogil:
     """Every CPU with AVX2 can count a word's bits in one instruction."""
-    black[0] = count_black(table, True)
+    out[0] = count_black(table, True)
 
 
 cdef class Floor:
@@ -138,22 +136,16 @@ cdef class Floor:
         return self.run_to(target, progress)
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1:
-        cdef Sweep sweep = Sweep(&self.table, &self.spare, &self.guard, NULL)
-        cdef uint64_t days, period
-        cdef RepeatCheck check
+        cdef Sweep sweep = Sweep(&self.table, &self.spare, &self.guard, NULL, NULL)
+        cdef RepeatCheck check = new_check(&self.table, self.day)
+        cdef uint64_t period
         begin_work(&self.guard)
-        memset(&check, 0, sizeof(RepeatCheck))
-        check.since, check.wait, check.most_before = self.day, FIRST_WAIT, self.table.count
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
             with nogil:
                 while self.day < target:
-                    days = min(target - self.day, <uint64_t>MARGIN)
-                    self.changed()  # before the sweep, because even one that fails may move the blocks
-                    sweep_days(&sweep, days, self.require_memory)
-                    self.day += days
-                    period = find_period(&check, &self.table, self.day, self.require_memory)
+                    period = self.sweep_towards(target, &sweep, &check)
                     if period:
                         self.day = target - (target - self.day) % period
                     report(&self.guard, progress, self.day, target)
@@ -163,11 +155,19 @@ cdef class Floor:
             self.guard.state = IDLE
         return self.counted()
 
+    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep, RepeatCheck *check) except -1 nogil:
+        """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known."""
+        cdef uint64_t days = min(target - self.day, <uint64_t>MARGIN)
+        self.changed()  # before the sweep, because even one that fails may move the blocks
+        sweep_days(sweep, days, self.require_memory)
+        self.day += days
+        return find_period(check, &self.table, self.day, self.require_memory)
+
     cdef int64_t counted(self) except -1:
         cdef uint64_t black
         check_readable(&self.guard)
         if self.black < 0:
-            if HAS_BUILTINS and use_avx2():
+            if use_avx2():
                 count_black_avx2(&self.table, &black)
             else:
                 black = count_black(&self.table, False)

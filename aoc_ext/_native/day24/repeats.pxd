@@ -3,6 +3,7 @@
 # it is never copied or compared.
 
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
 
 from .blocks cimport Table, copy_table, covers, free_table, reserve_table
 
@@ -13,6 +14,14 @@ cdef struct RepeatCheck:
     Table copy  # empty when there is none
     uint64_t since, wait  # the day when the latest wait began, and its length
     size_t most, most_before  # the most blocks during this wait, and during the one before
+
+
+cdef inline RepeatCheck new_check(const Table *table, uint64_t day) noexcept nogil:
+    """The caller frees its `copy` at the end."""
+    cdef RepeatCheck check
+    memset(&check, 0, sizeof(check))
+    check.since, check.wait, check.most_before = day, FIRST_WAIT, table.count
+    return check
 
 
 cdef inline int take_copy(Table *copy, const Table *table, require_memory) except -1 with gil:

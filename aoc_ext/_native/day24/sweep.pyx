@@ -4,11 +4,16 @@ A visit reads today's blocks and writes only its own block of tomorrow. So threa
 and their number cannot change the result.
 """
 
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
+
 from ..common.guard cimport poll
 from ..common.machine cimport prefetch
 from ..common.pool cimport share_range
+from ..common.threads cimport fetch_add
 from .blocks cimport (
-    BAND, LANES, Block, Place, Table, add_block, find_slot, key_beside, link_neighbours, reserve_store, sort_and_prune,
+    BAND, LANES, MARGIN, Block, Place, Table, add_block, find_slot, key_beside, link_neighbours, reserve_store,
+    sort_and_prune,
 )
 from .rule.backends cimport WHITE, Visit, visitor
 
@@ -23,6 +28,7 @@ cdef struct Job:
     Block *tomorrow
     Place *places
     Py_ssize_t days
+    int64_t *counts
 
 
 cdef inline void prefetch_block(const Block *block) noexcept nogil:
@@ -31,18 +37,32 @@ cdef inline void prefetch_block(const Block *block) noexcept nogil:
         prefetch(&block.words[line * LANES])
 
 
+cdef inline bint add_counts(int64_t *totals, const uint64_t *counts, Py_ssize_t days) noexcept nogil:
+    """Add to totals that other threads may be adding to. Returns whether there was anything to add."""
+    cdef bint added = False
+    cdef Py_ssize_t day
+    for day in range(days):
+        if counts[day]:
+            fetch_add(&totals[day], counts[day])
+            added = True
+    return added
+
+
 cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept nogil:
     cdef Job job = (<const Job *>shared)[0]
+    cdef uint64_t[MARGIN] counts
     cdef size_t i
+    memset(counts, 0, sizeof(counts))
     for i in range(first, end):
         if i + AHEAD < end:  # in reading order, only the block below and right is new to the cache
             prefetch_block(&job.today[job.places[i + AHEAD].around[8]])
             prefetch_block(&job.tomorrow[i + AHEAD])
-        job.visit(&job.tomorrow[i], job.today, &job.places[i], job.days)
+        job.visit(&job.tomorrow[i], job.today, &job.places[i], job.days, counts if job.counts else NULL)
+    add_counts(job.counts, counts, job.days)
 
 
 cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
-    cdef Job job = Job(visitor(), sweep.table.store.blocks, sweep.spare.blocks, sweep.table.places, days)
+    cdef Job job = Job(visitor(), sweep.table.store.blocks, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
     cdef size_t first = 1
     while first < sweep.table.count:
         share_range(&sweep.pool, visit_stretch, &job, first, min(first + ROUND, sweep.table.count))
@@ -54,6 +74,7 @@ cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
 cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, require_memory) except -1 nogil:
     """Visit the absent block on one side of another, and add it only if it will have black tiles."""
     cdef Table *table = sweep.table
+    cdef uint64_t[MARGIN] counts
     cdef Place place
     place.key, place.absent, place.flags = key_beside(table.places[beside].key, side), 0, 0
     if find_slot(table, place.key).index:  # it has just been added, beside another block
@@ -61,8 +82,10 @@ cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, requi
     for side in range(9):
         place.around[side] = find_slot(table, key_beside(place.key, side)).index
     reserve_store(sweep.spare, table.count + 1, require_memory)
-    visitor()(&sweep.spare.blocks[table.count], table.store.blocks, &place, days)
-    if place.flags != WHITE:
+    memset(counts, 0, sizeof(counts))
+    visitor()(&sweep.spare.blocks[table.count], table.store.blocks, &place, days, counts if sweep.counts else NULL)
+    # A block whose tiles were counted is added even if it ends white. Otherwise, it could be tried and counted again.
+    if add_counts(sweep.counts, counts, days) or place.flags != WHITE:
         add_block(table, place.key, require_memory)
     return 0
 

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from ...common.bits cimport bit_count, lowest_bit
+from ...common.bits cimport lowest_bit, quickest_bit_count
 from ...common.guard cimport poll, start_clock
-from ...common.machine cimport ALWAYS_COUNTS_BITS, HAS_BUILTINS, avx2_void, builtin_bit_count
+from ...common.machine cimport avx2_void
 from ..blocks cimport flip_row
 from ..floor cimport Floor
 from ..rule.backends cimport use_avx2
@@ -58,9 +58,7 @@ cdef inline uint64_t match(const uint8_t *line, uint8_t letter, bint avx2) noexc
 
 cdef inline int64_t surplus(uint64_t more, uint64_t less, bint avx2) noexcept nogil:
     """How many more bits are set in one word than in the other."""
-    if HAS_BUILTINS and (avx2 or ALWAYS_COUNTS_BITS):
-        return builtin_bit_count(more) - builtin_bit_count(less)
-    return <int64_t>(bit_count(more) - bit_count(less))
+    return <int64_t>(quickest_bit_count(more, avx2) - quickest_bit_count(less, avx2))
 
 
 cdef inline void read_plain_lines(Reader *reader, bint avx2) noexcept nogil:

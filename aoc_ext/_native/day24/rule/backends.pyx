@@ -13,29 +13,37 @@ for _row in range(HEIGHT):
 
 
 cdef inline void visit(
-    Block *out, const Block *blocks, Place *place, Py_ssize_t days, Backend backend
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts, Backend backend
 ) noexcept nogil:
-    cdef uint16_t flags = 0 if next_block(out, blocks, place.around, days, INSIDE, backend) else WHITE
+    cdef uint16_t flags = 0 if next_block(out, blocks, place.around, days, counts, INSIDE, backend) else WHITE
     if place.absent:
         flags |= sides_reached(&blocks[place.around[4]], days) & place.absent
     if place.flags != flags:  # a needless store would take the cache line from the other cores
         place.flags = flags
 
 
-cdef void visit_plain(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
-    visit(out, blocks, place, days, PLAIN)
+cdef void visit_plain(
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
+) noexcept nogil:
+    visit(out, blocks, place, days, counts, PLAIN)
 
 
-cdef void visit_portable(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
-    visit(out, blocks, place, days, PORTABLE)
+cdef void visit_portable(
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
+) noexcept nogil:
+    visit(out, blocks, place, days, counts, PORTABLE)
 
 
-cdef avx2_void visit_avx2(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
-    visit(out, blocks, place, days, AVX2)
+cdef avx2_void visit_avx2(
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
+) noexcept nogil:
+    visit(out, blocks, place, days, counts, AVX2)
 
 
-cdef avx512_void visit_avx512(Block *out, const Block *blocks, Place *place, Py_ssize_t days) noexcept nogil:
-    visit(out, blocks, place, days, AVX512)
+cdef avx512_void visit_avx512(
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
+) noexcept nogil:
+    visit(out, blocks, place, days, counts, AVX512)
 
 
 cdef Visit[4] VISITORS = [visit_plain, visit_portable, <Visit>visit_avx2, <Visit>visit_avx512]

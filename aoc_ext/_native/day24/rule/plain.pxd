@@ -4,6 +4,7 @@
 # changes an answer only under AOC_EXT_SIMD=plain.
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from ..blocks cimport LANES, WORDS
 
@@ -52,3 +53,15 @@ cdef inline void next_day(uint64_t *out, uint64_t *words) noexcept nogil:
         words[WORDS + i] = words[1 + i]
     for i in range(WORDS):
         out[i] = next_row(words[i - LANES], words[i], words[i + LANES])
+
+
+cdef inline void evolve_block_plain(uint64_t *words, Py_ssize_t days) noexcept nogil:
+    """Run a block for some days, in place. The days are written to `words` and to a second block in turn."""
+    cdef uint64_t[WORDS + 2 * LANES] space
+    cdef uint64_t *other = space + LANES
+    for _ in range(days // 2):
+        next_day(other, words)
+        next_day(words, other)
+    if days % 2:
+        next_day(other, words)
+        memcpy(words, other, WORDS * sizeof(uint64_t))

@@ -7,8 +7,9 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from ...common.bits cimport quickest_bit_count
 from ..blocks cimport BAND, HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, columns_of, word_of
-from .plain cimport next_day
+from .plain cimport evolve_block_plain, majority
 from .vectors cimport HAS_128, evolve_block_128, evolve_block_avx2, evolve_block_avx512
 
 cdef enum Backend:
@@ -45,16 +46,54 @@ cdef inline int last_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil
     return 0
 
 
+cdef inline void evolve_block(uint64_t *words, Py_ssize_t days, Backend backend) noexcept nogil:
+    """Run a block with its margins for some days, in place."""
+    if backend == AVX512:
+        evolve_block_avx512(words, days)
+    elif backend == AVX2:
+        evolve_block_avx2(words, days, first_lane(words, days), last_lane(words, days))
+    elif backend == PORTABLE and HAS_128:
+        evolve_block_128(words, days, first_lane(words, days), last_lane(words, days))
+    else:
+        evolve_block_plain(words, days)
+
+
+cdef inline uint64_t count_inside(const uint64_t *words, const uint64_t *inside, Backend backend) noexcept nogil:
+    """How many tiles are black, leaving out the margin.
+
+    Counting a word's bits is slow beside vector logic. So the BAND rows of each lane are first added as `next_row` adds
+    neighbours, into words of ones, twos, fours and eights. That leaves a third as many words to count.
+    """
+    cdef uint64_t[4 * LANES] sums
+    cdef uint64_t ones, twos, fours, eights, a, b, c, d, first_two, second_two, four, black = 0
+    cdef int lane, group, i
+    for lane in range(LANES):
+        ones = twos = fours = eights = 0
+        for group in range(BAND // 4):
+            i = 4 * LANES * group + lane
+            a, b = words[i] & inside[i], words[i + LANES] & inside[i + LANES]
+            c, d = words[i + 2 * LANES] & inside[i + 2 * LANES], words[i + 3 * LANES] & inside[i + 3 * LANES]
+            first_two, ones = majority(ones, a, b), ones ^ a ^ b
+            second_two, ones = majority(ones, c, d), ones ^ c ^ d
+            four, twos = majority(twos, first_two, second_two), twos ^ first_two ^ second_two
+            eights, fours = eights | (fours & four), fours ^ four
+        sums[lane], sums[lane + LANES], sums[lane + 2 * LANES], sums[lane + 3 * LANES] = ones, twos, fours, eights
+    for i in range(4):
+        for lane in range(LANES):
+            black += quickest_bit_count(sums[i * LANES + lane], backend >= AVX2) << i
+    return black
+
+
 cdef inline bint next_block(
-    Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, const uint64_t *inside, Backend backend
+    Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, uint64_t *counts,
+    const uint64_t *inside, Backend backend
 ) noexcept nogil:
     """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days, and return whether any tile is black.
 
-    `inside` masks off the margin.
+    Unless `counts` is NULL, each day's number of black tiles is added to it. `inside` masks off the margin.
     """
-    cdef uint64_t[2 * WORDS + 5 * LANES] space
+    cdef uint64_t[WORDS + 3 * LANES] space  # with spare words at each end, which the back ends need
     cdef uint64_t *today = space + (-<size_t>space % 64) // 8 + LANES  # aligned to a cache line
-    cdef uint64_t *tomorrow = today + WORDS + 2 * LANES
     cdef uint64_t black = 0
     cdef Py_ssize_t i
 
@@ -63,16 +102,12 @@ cdef inline bint next_block(
     for i in range(MARGIN):
         today[word_of(i - MARGIN)] = row_with_margins(blocks, around, word_of(i - MARGIN + HEIGHT))
         today[word_of(i + HEIGHT)] = row_with_margins(blocks, around + 6, word_of(i))
-    if backend == AVX512:
-        evolve_block_avx512(today, days)
-    elif backend == AVX2:
-        evolve_block_avx2(today, days, first_lane(today, days), last_lane(today, days))
-    elif backend == PORTABLE and HAS_128:
-        evolve_block_128(today, days, first_lane(today, days), last_lane(today, days))
+    if counts == NULL:
+        evolve_block(today, days, backend)
     else:
-        for _ in range(days):
-            next_day(tomorrow, today)
-            today, tomorrow = tomorrow, today
+        for i in range(days):
+            evolve_block(today, 1, backend)
+            counts[i] += count_inside(today, inside, backend)
     for i in range(WORDS):
         out.words[i] = today[i] & inside[i]
         black |= today[i] & inside[i]
