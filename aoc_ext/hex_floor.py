@@ -150,9 +150,10 @@ class HexFloor(Set[Tile]):
     def _repr_png_(self) -> bytes | None:
         try:
             from .writing import floor_raster
+
+            return floor_raster.png(self._floor)
         except ImportError:  # the pictures extra is not installed
             return None
-        return floor_raster.png(self._floor)
 
     def __copy__(self) -> HexFloor:
         return self.copy()

@@ -13,7 +13,8 @@ from support import MOVEMENTS, NUMBERS, assert_refused, cli
 
 from aoc_ext import HexFloor, MemoryGame, writing
 from aoc_ext.writing import floor_raster
-from aoc_ext.writing.frame import CAPTION_HEIGHT, Frame
+from aoc_ext.writing.cells import Cells
+from aoc_ext.writing.frame import CAPTION_HEIGHT, MARK, Frame
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -76,11 +77,49 @@ def test_a_png_tile_is_a_pointy_top_hexagon():
     assert dark.sum() / (width * height) == pytest.approx(3 / 4, rel=0.05)
 
 
-def test_lone_tiles_stay_visible_however_far_apart():
-    dark = np.asarray(png(HexFloor([(-(10**9), 10**9), (10**9, -(10**9))])))[:-CAPTION_HEIGHT] < 245
-    rows, columns = np.array(dark.shape) // 2
-    quarters = [dark[:rows, :columns], dark[:rows, columns:], dark[rows:, :columns], dark[rows:, columns:]]
-    assert [quarter.any() for quarter in quarters] == [False, True, True, False]
+SPARSE = [[(0, 0), (x, 0)] for x in (700, 1500, 2400, 3000, 20_000)] + [
+    [(-(10**9), 10**9), (10**9, -(10**9))],
+    [(x + 5000 * i, y + 3002 * i) for i in range(1, 20) for x, y in [(0, 0), (0, 2), (3, 1)]],
+]
+
+
+@pytest.mark.parametrize("black", SPARSE)
+def test_a_lone_tile_is_a_dark_dot(black, tmp_path):
+    floor = HexFloor(black)
+    floor.animate(tmp_path / "floor.gif", 0)
+    for image, size in [(png(floor), 1200), (Image.open(tmp_path / "floor.gif"), 640)]:
+        dark, frame = np.asarray(image.convert("L"))[:-CAPTION_HEIGHT] < 60, Frame([floor.bounds], size)
+        for tile in black[1:]:  # the first may be under the centre's ring
+            left, top = map(int, frame.pixel(*tile))
+            assert dark[top - 2 : top + 3, left - 2 : left + 3].sum() >= 9
+        assert dark.sum() <= 25 * len(black)
+    circles = ElementTree.fromstring(floor._repr_svg_()).find(SVG + "g").iter(SVG + "circle")
+    dots, frame = [(float(dot.get("cx")), float(dot.get("cy"))) for dot in circles], Frame([floor.bounds], 900)
+    assert all(min(math.dist(dot, frame.pixel(*tile)) for dot in dots) < 1.5 for tile in black)
+
+
+def test_many_lone_tiles_do_not_blacken_the_picture():
+    floor = HexFloor(2 * np.random.default_rng(1).integers(10**6, size=(40_000, 2)))
+    assert 0.03 < (np.asarray(png(floor).convert("L")) < 60).mean() < 0.2
+
+
+@pytest.mark.parametrize("day", [300, 600, 1200, 3000])
+def test_a_grown_floor_has_no_dots(day):
+    floor = HexFloor.parse(MOVEMENTS.read_text())
+    floor.advance_to(day)
+    assert Cells(Frame([floor.bounds], 1200)).shade(floor._floor)[1] == []
+
+
+@pytest.mark.parametrize("size", [1200, 150, 70, 30, 9, 4, 2])
+def test_each_cell_is_shaded_by_its_tiles(size, backend):
+    floor = HexFloor.parse("#CXRLE Pos=-777,1001\nx = 0, y = 0, rule = B2/S12H\n" + "200o$" * 70 + "170o$" * 60 + "!")
+    for x, y in [tile for tile in floor if tile[0] * tile[1] % 11 < 3]:
+        floor.flip((x, y))
+    cells = Cells(Frame([floor.bounds], size))
+    x, y = (np.asarray(floor) - (cells.left, cells.top)).T
+    counts = np.bincount(y // cells.side * cells.columns + x // (2 * cells.side), minlength=cells.rows * cells.columns)
+    cover = np.where(counts > 0, np.maximum(counts / cells.side**2, 0.3), 0)
+    assert np.abs(np.frombuffer(cells.shade(floor._floor)[0], np.uint8) - (255 - cover * 228)).max() < 1.001
 
 
 def test_a_png_outlines_white_tiles():
@@ -104,7 +143,7 @@ def red(image):
 def test_the_centre_tile_is_marked(black, tmp_path):
     floor = HexFloor(black)
     assert red(png(floor)).mean(axis=0) == pytest.approx(Frame([floor.bounds], 1200).pixel(0, 0), abs=1.5)
-    (ring,) = ElementTree.fromstring(floor._repr_svg_()).iter(SVG + "circle")
+    (ring,) = ElementTree.fromstring(floor._repr_svg_()).findall(SVG + "circle")
     assert [float(ring.get("cx")), float(ring.get("cy"))] == pytest.approx(Frame([floor.bounds], 900).pixel(0, 0), 0.01)
     floor.animate(tmp_path / "floor.gif", 2)
     assert all(len(red(frame)) for frame in ImageSequence.Iterator(Image.open(tmp_path / "floor.gif")))
@@ -112,7 +151,7 @@ def test_the_centre_tile_is_marked(black, tmp_path):
 
 @pytest.mark.parametrize("black", [[(10**6, 0)], [(0, 0), (10**4, 0)]])
 def test_no_mark_when_the_centre_is_far_off_or_tiles_are_too_small(black):
-    assert not len(red(png(HexFloor(black)))) and "circle" not in HexFloor(black)._repr_svg_()
+    assert not len(red(png(HexFloor(black)))) and MARK not in HexFloor(black)._repr_svg_()
 
 
 def test_one_tile_is_singular():

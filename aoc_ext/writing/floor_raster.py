@@ -3,22 +3,20 @@
 import io
 import math
 from collections.abc import Iterator
-from itertools import chain, cycle, islice
+from itertools import cycle
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from .._native import Floor, Progress
-from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, HEXAGONS_FROM, INK, MARK, PAPER, ROW_PITCH, Frame
+from .cells import Cells
+from .frame import CAPTION_HEIGHT, FONT_SIZE, HEXAGONS_FROM, INK, MARK, PAPER, Frame
 from .titles import caption
 
 MAX_FRAMES = 101
 
-_INK, _PAPER, _GROUT = (ImageColor.getrgb(colour)[0] for colour in (INK, PAPER, GROUT))
+_INK, _PAPER = (ImageColor.getrgb(colour)[0] for colour in (INK, PAPER))
 _MARK = 1  # no tile is drawn in so dark a grey, so the palette can give it the colour of the centre's ring
 _PALETTE = [part for grey in range(256) for part in (ImageColor.getrgb(MARK) if grey == _MARK else [grey] * 3)]
-_SAMPLES = 2  # a pixel's width, for smooth edges
 
 
 def png(floor: Floor) -> bytes:
@@ -29,11 +27,13 @@ def png(floor: Floor) -> bytes:
 
 def gif(floor: Floor, end: int, progress: Progress) -> bytes:
     """Runs the days twice, first to find a frame that holds them all. That is cheaper than keeping them."""
-    painter = _Painter(Frame((state.bounds() for state in _days(floor, end, progress)), 640))
-    first, *rest = (painter.paint(state, greys=16) for state in _days(floor, end, progress))
+    bounds = [state.bounds() for state in _days(floor, end, progress)]
+    painter = _Painter(Frame(bounds, 640))
+    pictures = (painter.paint(state, greys=16) for state in _days(floor, end, progress))
+    durations = [100] * (len(bounds) - 1) + [2000] if len(bounds) > 1 else 0
     file = io.BytesIO()
-    durations = [100] * len(rest) + [2000]
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0)
+    # Pillow's `optimize` makes unchanged pixels transparent. On a floor that takes longer, and gives a larger file.
+    next(pictures).save(file, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0, optimize=False)
     return file.getvalue()
 
 
@@ -48,63 +48,35 @@ def _days(floor: Floor, end: int, progress: Progress) -> Iterator[Floor]:
         yield floor
 
 
-def _tiles(floor: Floor) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
-    """x and y of the black tiles, in batches. Unpacking the kernel's bits avoids a Python object for each tile."""
-    pieces = floor.pieces()
-    while len(batch := np.fromiter(chain.from_iterable(islice(pieces, 1 << 16)), "<i8")):
-        v, u, bits = batch.reshape(-1, 3).T
-        piece, offset = np.divmod(np.flatnonzero(np.unpackbits(bits.copy().view(np.uint8), bitorder="little")), 64)
-        yield 2 * (u[piece] + offset) - v[piece], v[piece]
-
-
 class _Painter:
-    """Counts tiles on a grid of cells, each `side` rows of `side` tiles, and draws that grid."""
+    """Draws floors in one frame."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame = frame
-        self.side = math.ceil(1 / frame.tile_width)  # whole tiles in every cell, or stripes would appear
-        (left, top), (right, bottom) = frame.point(0, 0), frame.point(frame.width, frame.height)
-        self.left, self.top = 2 * math.floor(left / 2) - 2, 2 * math.floor(top / 2) - 2
-        self.rows = int(bottom - self.top) // self.side + 3
-        self.columns = int(right - self.left) // (2 * self.side) + 3
-        self.view = (left - self.left, top - self.top, right - self.left, bottom - self.top)
-        self.samples = self.sample_hexagons() if frame.tile_width >= HEXAGONS_FROM else None
+        self.frame, self.cells = frame, Cells(frame)
+        self.font = ImageFont.load_default(FONT_SIZE)
+        self.hexagons = None
+        if frame.tile_width >= HEXAGONS_FROM:
+            from .hexagons import Hexagons
 
-    def sample_hexagons(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
-        """For each sample point: the cell of the tile it lies in, and whether it lies on that tile's outline."""
-        left, top, right, bottom = self.view
-        x = np.linspace(left, right, self.frame.width * _SAMPLES, dtype=np.float32)[np.newaxis, :]
-        y = np.linspace(top, bottom, self.frame.height * _SAMPLES, dtype=np.float32)[:, np.newaxis]
-        cells, depths = [], []
-        for parity in (0, 1):  # even rows and odd rows each form a rectangular lattice; take the nearer tile
-            column, row = np.round((x - parity) / 2), 2 * np.round((y - parity) / 2) + parity
-            dx, dy = np.abs(x - 2 * column - parity) / 2, np.abs(y - row) * ROW_PITCH
-            depths.append(0.5 - np.maximum(dx, dx / 2 + dy * ROW_PITCH))  # how far inside the hexagon, in tile widths
-            cells.append((row * self.columns + column).astype(np.int32))
-        grout = 0.5 / self.frame.tile_width if self.frame.tile_width >= GROUT_FROM else -1
-        return np.where(depths[0] > depths[1], cells[0], cells[1]), np.maximum(depths[0], depths[1]) < grout
+            self.hexagons = Hexagons(self.cells)
 
     def paint(self, floor: Floor, greys: int = 256) -> Image.Image:
-        frame = self.frame
-        counts = np.zeros(self.rows * self.columns, np.int64)
-        for x, y in _tiles(floor):
-            cell = (y - self.top) // self.side * self.columns + (x - self.left) // (2 * self.side)
-            counts += np.bincount(cell, minlength=len(counts))
-        cover = np.where(counts > 0, np.maximum(counts / float(self.side) ** 2, 0.3), 0)  # a lone tile stays visible
-        shades = (_PAPER - cover * (_PAPER - _INK)).astype(np.uint8)
-
-        if self.samples:
-            cells, on_outline = self.samples
-            tiles = Image.fromarray(np.where(on_outline, np.uint8(_GROUT), shades[cells])).reduce(_SAMPLES)
+        frame, cells = self.frame, self.cells
+        shades, dots = cells.shade(floor)
+        if self.hexagons:
+            tiles = self.hexagons.draw(shades)
         else:
-            left, top, right, bottom = (edge / self.side for edge in self.view)
-            tiles = Image.fromarray(shades.reshape(self.rows, self.columns)).resize(
+            left, top, right, bottom = (edge / cells.side for edge in cells.view)
+            tiles = Image.frombytes("L", (cells.columns, cells.rows), shades).resize(
                 (frame.width, frame.height), Image.Resampling.BILINEAR, (left / 2, top, right / 2, bottom)
             )
         picture = Image.new("L", (frame.width, frame.height + CAPTION_HEIGHT), _PAPER)
         picture.paste(tiles)
-        centre = (frame.width / 2, frame.height + CAPTION_HEIGHT / 2)
-        ImageDraw.Draw(picture).text(centre, caption(floor), _INK, ImageFont.load_default(FONT_SIZE), anchor="mm")
+        draw = ImageDraw.Draw(picture)
+        for across, down, width in dots:
+            left, top = round(across - width / 2), round(down - width / 2)
+            draw.ellipse((left, top, left + width - 1, top + width - 1), _INK)
+        draw.text((frame.width / 2, frame.height + CAPTION_HEIGHT / 2), caption(floor), _INK, self.font, anchor="mm")
         picture = picture.point(lambda grey: grey * greys // 256 * 255 // (greys - 1))
         if frame.mark:
             across, down, radius, thickness = frame.mark

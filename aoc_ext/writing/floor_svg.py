@@ -1,6 +1,7 @@
 """The floor as SVG. Needs no library."""
 
 from .._native import Floor
+from .cells import Cells
 from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, MARK, PAPER, ROW_PITCH, Frame
 from .titles import caption
 
@@ -8,6 +9,7 @@ MAX_TILES = 100_000  # about 10 MB
 NOTEBOOK_TILES = 2_000
 
 _RING = '<circle cx="{:.2f}" cy="{:.2f}" r="{:.2f}" fill="none" stroke-width="{:.2f}" stroke="{}"/>'
+_DOT = '<circle cx="{:.2f}" cy="{:.2f}" r="{}" stroke="none"/>'
 _CORNERS = [(0, -2 / 3), (1, -1 / 3), (1, 1 / 3), (0, 2 / 3), (-1, 1 / 3), (-1, -1 / 3)]  # in doubled coordinates
 
 
@@ -19,7 +21,7 @@ def draw(floor: Floor) -> str:
     frame = Frame([floor.bounds()], 900)
     width, height = frame.width, frame.height + CAPTION_HEIGHT
     outlined = frame.tile_width >= GROUT_FROM
-    # Below a pixel wide, an outline in ink is what keeps a lone tile visible.
+    # Below a pixel wide, an outline in ink is what keeps the tiles visible.
     stroke = GROUT if outlined else INK if frame.tile_width < 1 else "none"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
@@ -27,6 +29,7 @@ def draw(floor: Floor) -> str:
         _white_tiles(frame) if outlined else "",
         f'<g fill="{INK}" stroke="{stroke}" stroke-linecap="round">',
         *(_hexagon(frame, x, y) for x, y in sorted(floor.tiles())),
+        *(_DOT.format(across, down, dot / 2) for across, down, dot in Cells(frame).shade(floor)[1]),
         "</g>",
         _RING.format(*frame.mark, MARK) if frame.mark else "",
         f'<text x="{width / 2}" y="{height - (CAPTION_HEIGHT - FONT_SIZE) / 2 - 3}" text-anchor="middle"'

@@ -110,10 +110,6 @@ cdef class Floor:
         """An iterator over (x, y) for each black tile."""
         return Tiles(self)
 
-    def pieces(self):
-        """An iterator over (v, u, bits) for each piece of a row that has black tiles. Bit i is the tile (u + i, v)."""
-        return Pieces(self)
-
     @cython.critical_section
     def flip(self, int64_t x, int64_t y):
         cdef int64_t u = (x + y) // 2, v = y, black = self.black
@@ -180,15 +176,15 @@ cdef class Floor:
         self.black = -1
 
 
-cdef class Cursor:
-    """A position in a floor's rows. Its methods lock the floor, and that lock guards the position too."""
+cdef class Tiles:
+    """An iterator over a floor's black tiles. Its methods lock the floor, and that lock guards the iterator too."""
 
     cdef Floor floor
     cdef Guard reader
     cdef bint finished
     cdef size_t rows_read  # counted across blocks
-    cdef uint64_t bits  # what is left of the latest row read, which starts at (u, v)
-    cdef int64_t u, v
+    cdef uint64_t bits  # what is left of the latest row read, whose bit 0 is the tile (x, y)
+    cdef int64_t x, y
 
     def __cinit__(self, Floor floor not None):
         self.floor = floor
@@ -198,38 +194,28 @@ cdef class Cursor:
     def __iter__(self):
         return self
 
+    def __next__(self):
+        cdef int64_t x
+        with cython.critical_section(self.floor):
+            self.find_bits()
+            x = self.x + 2 * lowest_bit(self.bits)
+            self.bits &= self.bits - 1
+            return x, self.y
+
     cdef int find_bits(self) except -1:
         """Move on until `bits` has a black tile."""
-        cdef const Block *block
-        cdef uint64_t key
+        cdef const Table *table = &self.floor.table
+        cdef size_t block, row
         if self.finished:
             raise StopIteration
         check_unchanged(&self.reader)
         while self.bits == 0:
-            if self.rows_read == self.floor.table.count * HEIGHT:
+            block, row = self.rows_read // HEIGHT, self.rows_read % HEIGHT
+            if block == table.count:
                 self.finished = True
                 raise StopIteration
-            block = &self.floor.table.store.blocks[self.rows_read // HEIGHT]
-            self.bits = block.words[word_of(self.rows_read % HEIGHT)] >> MARGIN
-            key = self.floor.table.places[self.rows_read // HEIGHT].key
-            self.u, self.v = first_u(key), first_v(key) + <int64_t>(self.rows_read % HEIGHT)
+            self.bits = table.store.blocks[block].words[word_of(row)] >> MARGIN
+            self.y = first_v(table.places[block].key) + <int64_t>row
+            self.x = 2 * first_u(table.places[block].key) - self.y
             self.rows_read += 1
         return 0
-
-
-cdef class Tiles(Cursor):
-    def __next__(self):
-        cdef int64_t u
-        with cython.critical_section(self.floor):
-            self.find_bits()
-            u = self.u + lowest_bit(self.bits)
-            self.bits &= self.bits - 1
-            return 2 * u - self.v, self.v
-
-
-cdef class Pieces(Cursor):
-    def __next__(self):
-        with cython.critical_section(self.floor):
-            self.find_bits()
-            bits, self.bits = self.bits, 0
-            return self.v, self.u, bits

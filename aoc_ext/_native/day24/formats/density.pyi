@@ -1,0 +1,3 @@
+from ..floor import Floor
+
+def shade_cells(floor: Floor, grid: dict[str, int], paper: int, ink: int) -> tuple[bytes, list[tuple[int, int]]]: ...
