@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import DTypeLike, NDArray
 
-_DIRECTIONS = [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)]
 _REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
 
 
@@ -41,9 +40,9 @@ class HexFloor(Set[Tile]):
 
             left = add_array(floor, tiles)
         for tile in left:
-            x, y = checked_tile(tile)
-            if not floor.is_black(x, y):
-                floor.flip(x, y)
+            pair = checked_tile(tile)
+            if not floor.is_black(pair):
+                floor.flip(*pair)
         self._floor = floor
 
     @classmethod
@@ -69,11 +68,13 @@ class HexFloor(Set[Tile]):
         return self._floor.tiles()
 
     def __contains__(self, tile: object) -> bool:
-        try:
-            x, y = checked_tile(tile, _REACH)
+        black = self._floor.is_black(tile)
+        if black is not None:
+            return black
+        try:  # the kernel reads only a tuple of two ints
+            return bool(self._floor.is_black(checked_tile(tile, _REACH)))
         except (TypeError, ValueError):
             return False
-        return self._floor.is_black(x, y)
 
     # Set builds ==, < and > from these two.
 
@@ -95,8 +96,11 @@ class HexFloor(Set[Tile]):
 
     def black_neighbours(self, tile: Tile) -> int:
         """How many of the six tiles around `tile` are black."""
-        x, y = checked_tile(tile, max(reach(self.day)))
-        return sum((x + dx, y + dy) in self for dx, dy in _DIRECTIONS)
+        count = self._floor.black_neighbours(tile, MAX_COORDINATE)
+        if count is not None:
+            return count
+        # The kernel reads only a tuple of two ints, and gives no reason when it refuses one.
+        return self._floor.black_neighbours(checked_tile(tile, max(reach(self.day))), _REACH) or 0
 
     def flip(self, tile: Tile) -> None:
         """Turn a white tile black, or a black one white."""

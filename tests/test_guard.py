@@ -247,7 +247,7 @@ def test_ctrl_c_stops_the_reading_of_walks():
     threading.Timer(0.01, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         follow_walks(floor, walks)
-    assert not floor.is_black(-2, 0)  # the last line was never reached
+    assert not floor.is_black((-2, 0))  # the last line was never reached
 
 
 @pytest.mark.parametrize("attempt", [0, 1, 2])

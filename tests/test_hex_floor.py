@@ -2,6 +2,7 @@ import copy
 import operator
 import pickle
 import random
+from collections import namedtuple
 
 import numpy as np
 import pytest
@@ -213,6 +214,25 @@ def test_bad_arguments_change_nothing(call, error, words):
     with pytest.raises(error, match=words):
         call(floor)
     assert (floor.day, set(floor)) == (1, after({(0, 0), (2, 0)}, 1))
+
+
+@pytest.mark.parametrize("form", [tuple, list, iter, np.array, namedtuple("Tile", "x y")._make])
+def test_one_tile_in_any_form(form):
+    floor = HexFloor([(0, 0), (2, 0), (LIMIT, 0)])
+    assert [form(tile) in floor for tile in [(2, 0), (LIMIT, 0), (4, 0), (1, 0), (-1, 0)]] == [True] * 2 + [False] * 3
+    assert [floor.black_neighbours(form(tile)) for tile in [(1, 1), (LIMIT - 1, -1), (9, 9)]] == [2, 1, 0]
+    for tile, cause in [((1, 0), "even"), ((LIMIT + 2, 0), "limit"), ((0, -LIMIT - 2), "limit")]:
+        with pytest.raises(ValueError, match=cause):
+            floor.black_neighbours(form(tile))
+
+
+@pytest.mark.parametrize("huge", [96 << 32, 80 << 32, 2**63 - 2, -(2**63), 2**64, -(2**64), 10**30])
+def test_a_huge_coordinate_is_not_taken_for_a_small_one(huge):
+    floor = HexFloor([(0, 0), (-1, -1), (-1, 1), (1, -1)])
+    for tile in [(huge, 0), (-huge, huge), (huge, huge), (huge + 1, 1), (1, huge + 1)]:
+        assert tile not in floor
+        with pytest.raises(ValueError, match="limit"):
+            floor.black_neighbours(tile)
 
 
 def test_numpy_integers():

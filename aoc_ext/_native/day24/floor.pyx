@@ -1,6 +1,7 @@
 """Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by sweep.pyx."""
 
 cimport cython
+from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 
@@ -34,6 +35,22 @@ cdef inline uint64_t count_black(const Table *table, bint avx2) noexcept nogil:
 cdef avx2_void count_black_avx2(const Table *table, uint64_t *out) noexcept nogil:
     """Every CPU with AVX2 can count a word's bits in one instruction."""
     out[0] = count_black(table, True)
+
+
+cdef inline bint read_pair(tile, int64_t *x_out, int64_t *y_out) except -1:
+    """Whether `tile` is a tuple of two ints that fit in 64 bits. In Python, this check would take most of the time."""
+    cdef int x_overflow, y_overflow
+    if type(tile) is not tuple or len(<tuple>tile) != 2:
+        return False
+    x, y = <tuple>tile
+    if type(x) is not int or type(y) is not int:
+        return False
+    x_out[0], y_out[0] = PyLong_AsLongLongAndOverflow(x, &x_overflow), PyLong_AsLongLongAndOverflow(y, &y_overflow)
+    return not (x_overflow or y_overflow)
+
+
+cdef inline bint is_tile(int64_t x, int64_t y, int64_t limit) noexcept:
+    return -limit <= x <= limit and -limit <= y <= limit and (x + y) % 2 == 0
 
 
 cdef class Floor:
@@ -76,9 +93,30 @@ cdef class Floor:
             return covers(&self.table, &other.table)
 
     @cython.critical_section
-    def is_black(self, int64_t x, int64_t y):
+    def is_black(self, tile, /):
+        """Whether `tile` is black, or None if `read_pair` cannot read it."""
+        cdef int64_t x = 0, y = 0
+        if not read_pair(tile, &x, &y):
+            return None
+        if not is_tile(x, y, 1LL << 32):
+            return False
         check_readable(&self.guard)
         return is_black(&self.table, (x + y) // 2, y)
+
+    @cython.critical_section
+    def black_neighbours(self, tile, int64_t limit):
+        """How many tiles around `tile` are black, or None unless `read_pair` finds a tile within `limit`."""
+        cdef const Table *table = &self.table
+        cdef int64_t x = 0, v = 0, u
+        if not (read_pair(tile, &x, &v) and is_tile(x, v, limit)):
+            return None
+        check_readable(&self.guard)
+        u = (x + v) // 2
+        return (
+            <int>is_black(table, u - 1, v - 1) + is_black(table, u, v - 1)
+            + is_black(table, u - 1, v) + is_black(table, u + 1, v)
+            + is_black(table, u, v + 1) + is_black(table, u + 1, v + 1)
+        )
 
     @cython.critical_section
     def bounds(self, int64_t beyond=0):
