@@ -59,9 +59,10 @@ class MemoryGame(Iterator[int]):
 
     def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
+        from ._native.day15.histogram import Histogram
         from .writing.export import plot_game
 
-        plot_game(self._game, path, integer(turns, "turn", 1, MAX_TURN), progress)
+        plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), path, progress)
 
     def __copy__(self) -> MemoryGame:
         return self.copy()

@@ -12,6 +12,7 @@ from reference import neighbours, spoken
 from support import MOVEMENTS, NUMBERS, assert_refused, cli
 
 from aoc_ext import HexFloor, MemoryGame, writing
+from aoc_ext._native.day15.histogram import Histogram
 from aoc_ext.writing import floor_raster
 from aoc_ext.writing.cells import Cells
 from aoc_ext.writing.frame import CAPTION_HEIGHT, MARK, Frame
@@ -248,3 +249,18 @@ def test_a_long_plot_counts_every_turn_in_its_cell(plotted, start):
 def test_a_plot_from_the_command_line(tmp_path):
     assert cli(15, NUMBERS, "-o", tmp_path / "plot.svg").stdout == "Part 1: 252\nPart 2: 415404\n"
     assert "2,020 turns" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize("ceiling", [2**32, 2**32 - 96, 400 * 49, 10**9 + 7])
+def test_numbers_at_the_edges_of_rows_are_counted_exactly(ceiling):
+    start = [-(-row * ceiling // 400) + offset for row in range(1, 400) for offset in (-1, 0)] + [0, ceiling - 1]
+    counts = Histogram(MemoryGame(start)._game, len(start)).finish(None)
+    assert np.asarray(counts).sum(axis=0).tolist() == [2] * 400
+
+
+@pytest.mark.parametrize("listing", [[], ["--list"]])
+def test_the_command_line_plots_the_turns_that_it_plays_for_its_results(listing, tmp_path):
+    result = cli(15, "0,3,6", "--turns", 70_001, *listing, "-o", tmp_path / "command.png")
+    assert result.stdout.split()[-1] == str(spoken([0, 3, 6], 70_001)[-1])
+    MemoryGame([0, 3, 6]).plot(tmp_path / "method.png", 70_001)
+    assert (tmp_path / "command.png").read_bytes() == (tmp_path / "method.png").read_bytes()

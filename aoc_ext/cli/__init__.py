@@ -106,7 +106,7 @@ def _list(options: Options, puzzle: Puzzle, end: int) -> None:
 
 def _answer(options: Options, puzzle: Puzzle, targets: dict[str, int]) -> None:
     with _progress(options, puzzle) as progress:
-        answers = {name: puzzle.kernel.advance_to(target, progress) for name, target in targets.items()}
+        answers = {name: puzzle.value_on(target, progress) for name, target in targets.items()}
     if options.json:
         import json
 

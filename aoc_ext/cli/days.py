@@ -14,6 +14,7 @@ from ..system_memory import require_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .._native.day15.histogram import Histogram
     from ..writing.formats import Formats
 
 _BATCH_DAYS = 1 << 14
@@ -51,6 +52,10 @@ class Puzzle(ABC):
     def work(self, step: int) -> tuple[int, str]:
         """How much work it is to reach `step`, and a label for it."""
 
+    def value_on(self, step: int, progress: Progress) -> int:
+        """Run on to `step` and return its value."""
+        return self.kernel.advance_to(step, progress)
+
     @staticmethod
     def is_inline(argument: str) -> bool:
         """Whether a command-line argument that names no file is the input itself."""
@@ -60,6 +65,7 @@ class Puzzle(ABC):
 class Day15(Puzzle):
     steps, least, limit, shown_part, work_unit = "turns", 1, MAX_TURN, 1, "turns"
     kernel: Game
+    histogram: Histogram | None = None  # for a plot, it plays the game and counts the turns on the way
 
     def __init__(self, data: bytes) -> None:
         self.kernel = Game(read_numbers(data).tobytes(), require_memory)
@@ -76,14 +82,21 @@ class Day15(Puzzle):
         """A comma and no letter, so that a mistyped file name is never played."""
         return "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument)
 
+    def value_on(self, step: int, progress: Progress) -> int:
+        if self.histogram:
+            self.histogram.finish(progress)
+        return super().value_on(step, progress)
+
     def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
-        while numbers := self.kernel.batch(end):
+        while numbers := self.histogram.batch() if self.histogram else self.kernel.batch(end):
             receive(numbers)
 
     def writer(self, path: str, end: int) -> Callable[[Progress], None]:
+        from .._native.day15.histogram import Histogram
         from ..writing.export import plot_game
 
-        return lambda progress: plot_game(self.kernel, path, end, progress)
+        self.histogram = histogram = Histogram(self.kernel, end)
+        return lambda progress: plot_game(histogram, path, progress)
 
     def work(self, step: int) -> tuple[int, str]:
         return step, ""

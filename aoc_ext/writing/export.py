@@ -1,6 +1,7 @@
 """Write a floor or a game in the format that a file's extension names."""
 
-from .._native import Floor, Game, Progress
+from .._native import Floor, Progress
+from .._native.day15.histogram import Histogram
 from . import formats
 from .files import Path, replace
 
@@ -31,8 +32,8 @@ def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> Non
     replace(path, [floor_raster.gif(floor, end, progress)])
 
 
-def plot_game(game: Game, path: Path, turns: int, progress: Progress) -> None:
+def plot_game(histogram: Histogram, path: Path, progress: Progress) -> None:
     suffix = formats.GAME.check(path)
     from . import sequence
 
-    replace(path, [sequence.plot(game, turns, suffix[1:], progress)])
+    replace(path, [sequence.plot(histogram, suffix[1:], progress)])
