@@ -97,8 +97,8 @@ GOLLY_READS = [
     "x=3, y=3, h=-2, v=1, rule=B2/S12H, skip = 2\n2o2$bo!",
     "x = 3, y = 3, rule B2/12H # my floor\n2o2$bo!",
     "x = 3, y = 3, rule = S12B2H:T0,0\n2o2$bo!",
-    "#r B3/S23\n#r B2/S12H\nx = 3, y = 3\n2o2$bo!",
-    "#r B3/S23\n" + HEADER + "2o2$bo!",
+    "x = 3, y = 3, rule = 12/B2H, view = top, zoom = 1.5, b = 2\n2o2$bo!",
+    HEADER + "#r B2/S12H\n2o2$bo!\n#r B3/S23",
     "#CXRLE Zoom=4 Pos=0,0 Position=7\n" + HEADER + "2o2$bo!",
     HEADER + "2x2$by!",
 ]
@@ -109,7 +109,11 @@ GOLLY_READS = [
     [
         *GOLLY_READS,
         "--- Day 24: Lobby Layout ---\n#CXRLE Gen = 0 # not Gen=5\nMy floor: # so far\n" + HEADER + "2o2$bo!",
+        # Golly 3.3 reads the next three as we do. From 4.3, it takes the first #r line and reads a header as cells.
         "#r B2/S12H\nx = 3, y = 3 # rule = Life\n2o2$bo!",
+        "#r B3/S23\n#r B2/S12H\nx = 3, y = 3\n2o2$bo!",
+        "#r B3/S23\n" + HEADER + "2o2$bo!",
+        HEADER + "#remark: not #r Life\n2o2$bo!",
     ],
 )
 def test_headers_are_read_as_golly_reads_them(text):
@@ -141,6 +145,12 @@ def test_golly_agrees_on_those(text, tmp_path):
         (HEADER + "9" * 11 + "$o!", "run count"),
         (HEADER + "xA!", "unexpected"),
         (HEADER[:-1] + " 2o$\no!", "'2o\\$' are in the RLE header"),
+        *[(HEADER[:-1] + f"{cells}\no!", "in the RLE header") for cells in (" 3o$2o,", ",o;", ", 3b", " 2A.A", " 2x$")],
+        ("x=3,y=3o$,rule=B2/S12H\no!", "in the RLE header"),
+        *[(f"x = 3, y = 3, rule = {rule}\no!", f"rule is '{rule}'") for rule in ("12B2H", "21b2h")],
+        (HEADER + "#r B3/S23\no!", "2, column 4: the RLE rule is 'B3/S23'"),
+        (HEADER + "#C see!\n2o$\n #r B2/S12H\n#r23/3\no!", "rule is '23/3'"),
+        (HEADER + "#r B2/S12H:T9,9\no!", "bounded grid"),
         ("#r B3/S23\nx = 3, y = 3\no!", "rule is 'B3/S23'"),
         ("#r B2/S12H\nx = 3, y = 3, rule = Life\no!", "rule is 'Life'"),
         ("x = 3, y = 3, rule =\no!", "no rule"),
@@ -158,6 +168,12 @@ def test_golly_agrees_on_those(text, tmp_path):
 def test_refusals(text, words):
     with pytest.raises(InputError, match=f"^line .*{words}"):
         HexFloor.parse(text)
+
+
+@pytest.mark.parametrize("position", ["Pos=3, -2", "Pos=3 ,-2", "Pos = 3  ,  -2"])
+def test_spaces_in_the_position(position):
+    floor = HexFloor.parse(f"#CXRLE {position} Gen=7\n{HEADER}o!")
+    assert (set(floor), floor.day) == ({(8, -2)}, 7)
 
 
 def test_every_truncation_is_refused():

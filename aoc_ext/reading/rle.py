@@ -4,6 +4,8 @@ As in Golly, the header's sizes and any field that we do not know are passed ove
 """
 
 import re
+from collections import deque
+from collections.abc import Iterator
 
 from .._native import Floor
 from .._native.day24.formats.rle_read import read_rle_body
@@ -17,14 +19,19 @@ RULE = "B2/S12H"  # in Golly's notation: born with 2 neighbours, survives with 1
 _HEADER_START = r" *x *= *[-+]?[0-9]"
 _RULE_AND_GRID = r"(?P<rule>[^\s,:=]+)(?P<grid>:\S*[^\s,])?"
 _RULE_FIELD = r"(?i)rule[ =]*" + _RULE_AND_GRID
-_RULE_COMMENT = r"(?m)^ *#r +" + _RULE_AND_GRID
-_CELLS = r"(?<![^ ,])[0-9b]*[o$!][0-9bo$!]*(?!\S)(?! *=)"
+_RULE_COMMENT = r"(?m)^ *#r(?: +|(?=[BbSs]?[0-9/]))" + _RULE_AND_GRID  # so that "#remark" names no rule
+
+_WORD_START = r"(?:(?<![^ ,;])|(?<=\b[xy]=))"
+_PLAIN_TAGS = r"[0-9.]*[boA$!][0-9.boA$!]*"
+_ANY_TAGS = r"[0-9.boAp-y]*[$!][0-9.boAp-y$!]*"  # without a $ or !, these letters may be a word such as "top"
+_CELLS = rf"{_WORD_START}(?:{_PLAIN_TAGS}|{_ANY_TAGS})(?![^\s,;:])(?! *=)"
 
 _BORN, _SURVIVES = r"2", r"(?:12|21)"
-_RULE_SPELLINGS = rf"(?i)(?:B{_BORN}(?:/|S|/S){_SURVIVES}|S?{_SURVIVES}(?:/|B|/B){_BORN})H"
+# Digits before B need an S or a slash: Golly 3.3 takes all the digits of 12B2H as births.
+_RULE_SPELLINGS = rf"(?i)(?:B{_BORN}(?:/|S|/S){_SURVIVES}|S?{_SURVIVES}/B?{_BORN}|S{_SURVIVES}B{_BORN})H"
 _ENDLESS_GRID = r"(?i):[PT]0(?:,0)?"
 
-_POSITION_OR_DAY = r"(?<!\S)(?P<key>Pos|Gen)\b *=? *(?P<value>\S*)"
+_POSITION_OR_DAY = r"(?<!\S)(?P<key>Pos|Gen)\b *=? *(?P<value>-?[0-9]+ *, *-?[0-9]+(?!\S)|\S*)"
 
 
 def find_header(text: str) -> tuple[int, int] | None:
@@ -39,7 +46,8 @@ def find_header(text: str) -> tuple[int, int] | None:
 
 def read(text: str, start: int, end: int) -> Floor:
     """The floor in `text`, whose header lies from `start` to `end`. All of it is checked before any of it is built."""
-    _check_rule(text, start, end)
+    for rule in _rules(text, start, end):
+        _check_rule(text, rule)
     if cells := re.compile(_CELLS).search(text, start, end):
         raise fault(text, cells.start(), "the cells {} are in the RLE header: expected them on the next line")
     left, top, day = _position_and_day(text, start)
@@ -61,11 +69,21 @@ def read(text: str, start: int, end: int) -> Floor:
     return floor
 
 
-def _check_rule(text: str, start: int, end: int) -> None:
-    in_comments = list(re.compile(_RULE_COMMENT).finditer(text, 0, start))
-    found = re.compile(_RULE_FIELD).search(text, start, end) or (in_comments[-1] if in_comments else None)
+def _rules(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The rule of the header, or else of the last `#r` line above it; then that of each `#r` line among the cells."""
+    above = deque(re.compile(_RULE_COMMENT).finditer(text, 0, start), maxlen=1)
+    found = re.compile(_RULE_FIELD).search(text, start, end) or next(iter(above), None)
     if not found:
         raise fault(text, start, f"the RLE header has no rule, which means B3/S23: expected rule = {RULE}")
+    yield found
+    for mark in re.compile(r"#.*|!").finditer(text, end) if text.find("#r", end) >= 0 else ():
+        if mark[0] == "!":
+            break
+        if found := re.compile(_RULE_COMMENT).match(text, text.rfind("\n", 0, mark.start()) + 1):
+            yield found
+
+
+def _check_rule(text: str, found: re.Match[str]) -> None:
     at, grid = found.start("rule"), found["grid"]
     if not re.fullmatch(_RULE_SPELLINGS, found["rule"]):
         raise fault(text, at, f"the RLE rule is {{}}: expected {RULE}", text[at : found.end()])
@@ -78,7 +96,7 @@ def _position_and_day(text: str, end: int) -> tuple[int, int, int]:
     for line in re.compile(r"(?m)^ *#CXRLE([^#\n]*)").finditer(text, 0, end):
         for field in re.finditer(_POSITION_OR_DAY, line[1]):
             key, value = field["key"], field["value"]
-            if key == "Pos" and (position := re.fullmatch(r"(-?[0-9]{1,18}),(-?[0-9]{1,18})", value)):
+            if key == "Pos" and (position := re.fullmatch(r"(-?[0-9]{1,18}) *, *(-?[0-9]{1,18})", value)):
                 left, top = int(position[1]), int(position[2])
             elif key == "Gen" and re.fullmatch(r"[0-9]{1,18}", value) and int(value) <= MAX_DAY:
                 day = int(value)
