@@ -2,8 +2,9 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from ...common.bits cimport bit_count
 from ...common.guard cimport check_memory
 from ..blocks cimport Block, flip_run, key_of, reserve_table
 from ..floor cimport Floor
@@ -13,41 +14,42 @@ cdef struct Layout:  # Cython fills a struct from a dict with the same names
     int64_t max_x, max_y  # the limits on doubled coordinates
     int64_t max_run  # the limit on black tiles in one item
 
+cdef struct Group:  # 32 neighbouring columns of blocks
+    uint32_t row  # the latest row of blocks in which a run touched any of them
+    uint32_t touched  # a bit for each that was touched in that row
+
 
 @cython.internal
 cdef class Census:
-    """Counts the blocks that runs touch. A run's blocks have consecutive keys, so each is a span of keys."""
+    """Counts the blocks that runs touch. Runs come from the top down, so it remembers only one row of blocks."""
 
-    cdef list spans
-    cdef uint64_t first, end  # the latest span, which the next run often extends
-    cdef Py_ssize_t merged  # how many spans were left by the latest merge
+    cdef bytearray groups  # from the pattern's left edge, as far east as any run has reached
+    cdef uint64_t left, blocks, check_at
     cdef object require_memory
 
-    def __cinit__(self, require_memory):
-        self.spans, self.require_memory = [], require_memory
+    def __cinit__(self, int64_t min_u, require_memory):
+        self.groups, self.left, self.require_memory = bytearray(), <uint32_t>key_of(min_u, 0), require_memory
+        self.check_at = 1 << 26  # blocks
 
-    cdef int add(self, uint64_t first, uint64_t end) except -1:
-        if self.first <= first <= self.end:
-            self.end = max(self.end, end)
-            return 0
-        self.spans.append((self.first, self.end))
-        self.first, self.end = first, end
-        if len(self.spans) > 2 * self.merged + 100_000:  # the list must not outgrow memory either
-            check_memory(self.require_memory, self.blocks() * sizeof(Block))
+    cdef int add(self, uint64_t first_key, uint64_t last_key) except -1:
+        cdef uint64_t column = <uint32_t>first_key - self.left, end = <uint32_t>last_key - self.left + 1, count, bits
+        cdef Py_ssize_t missing = (end // 32 + 1) * sizeof(Group) - len(self.groups)
+        cdef Group *group
+        if missing > 0:
+            self.groups.extend(bytes(missing))
+        while column < end:
+            group = <Group *><char *>self.groups + column // 32
+            if group.row != first_key >> 32:
+                group[0] = Group(first_key >> 32, 0)
+            count = min(end - column, 32 - column % 32)
+            bits = ((1ULL << count) - 1) << (column % 32)
+            self.blocks += bit_count(bits & ~group.touched)
+            group.touched |= bits
+            column += count
+        if self.blocks > self.check_at:  # counting all of a far larger floor would take minutes
+            check_memory(self.require_memory, self.blocks * sizeof(Block))
+            self.check_at *= 2
         return 0
-
-    cdef int64_t blocks(self) except -1:
-        """Merge the spans that overlap, and return their total length."""
-        cdef uint64_t first, end, start = 0, reached = 0, total = 0
-        spans, self.spans = sorted([*self.spans, (self.first, self.end)]), []
-        for first, end in spans:
-            if first > reached:
-                self.spans.append((start, reached))
-                start = reached = first
-            total, reached = total + max(end, reached) - reached, max(end, reached)
-        self.spans.append((start, reached))
-        self.merged = len(self.spans)
-        return total
 
 
 def read_rle_body(Floor floor not None, bytes text not None, Py_ssize_t at, Layout layout):
@@ -55,11 +57,11 @@ def read_rle_body(Floor floor not None, bytes text not None, Py_ssize_t at, Layo
 
     Returns None, or the offset of a bad item and a code for what is wrong with it. reading/rle.py has the messages.
     """
-    cdef Census census = Census(floor.require_memory)
+    cdef Census census = Census(layout.min_u, floor.require_memory)
     problem = scan(census, None, text, at, layout)
     if problem is None:
         # Reserving every block now means that too large a floor is refused before any of it is built.
-        reserve_table(&floor.table, census.blocks() + 1, floor.require_memory)
+        reserve_table(&floor.table, census.blocks + 1, floor.require_memory)
         floor.changed()
         scan(None, floor, text, at, layout)
     return problem
@@ -104,7 +106,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
             if max(v, -v) > layout.max_y or not -layout.max_x <= 2 * u - v <= layout.max_x - 2 * (count - 1):
                 return start, "far_run"
             if floor is None:
-                census.add(key_of(u, v), key_of(u + count - 1, v) + 1)
+                census.add(key_of(u, v), key_of(u + count - 1, v))
             else:
                 flip_run(&floor.table, u, v, count, floor.require_memory)
         unpolled += count

@@ -1,0 +1,27 @@
+"""Large inputs of odd shapes cost memory in proportion to their size."""
+
+import contextlib
+import tracemalloc
+
+import pytest
+
+from aoc_ext import HexFloor, InputError
+
+HEADER = "x = 0, y = 0, rule = B2/S12H\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "before", "piece", "after"),
+    [
+        (HexFloor, HEADER, "o80$", ""),
+        (HexFloor, HEADER, "o95b", ""),
+    ],
+)
+def test_memory_is_a_few_times_the_input(kind, before, piece, after):
+    data = (before + piece * (1_000_000 // len(piece)) + after).encode()
+    tracemalloc.start()
+    with contextlib.suppress(InputError):
+        kind.parse(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(data)
