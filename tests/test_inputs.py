@@ -242,6 +242,10 @@ def test_faults_have_a_position_and_a_cause(day, text, line, column, words):
     assert (caught.value.line, caught.value.column) == (line, column)
 
 
+def test_comments_are_found_throughout_a_long_file():
+    assert meaning(24, "e # w # w\n#w\n" * 10_001) == meaning(24, "e")
+
+
 @pytest.mark.parametrize("junk", ["x", "n", "s", "7", "\xe9"])
 def test_a_fault_anywhere_among_plain_lines_is_found(junk):
     lines = MOVEMENTS.read_text().split()

@@ -25,9 +25,10 @@ _TITLE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL})$"
 
 # Data that a line of either shape may still hold. Each pattern's group `data` finds it.
 _IN_A_WORD = r"[\w\u0300-\u036f\udc80-\udcff]"  # with combining accents, and Latin-1's letters undecoded
-_STEP = r"[ns]?[ew]"
-_LAST_WALK = rf"(?:{_STEP})+(?!{_IN_A_WORD})(?=[^\w\n]*$)"
-_NO_WORD = rf"(?:(?=[nsew]{{4}})(?:{_STEP})+|[nsew]{{8,}})(?!{_IN_A_WORD})"  # too long to be "new", "see" or "we"
+# A repeated group, as in (?:[ns]?[ew])+, takes over 100 bytes for each repeat. A repeated character takes none.
+_WALK = r"(?![nsew]*?[ns][ns])[nsew]*[ew]"
+_LAST_WALK = rf"{_WALK}(?!{_IN_A_WORD})(?=[^\w\n]*$)"
+_NO_WORD = rf"(?:(?=[nsew]{{4}}){_WALK}|[nsew]{{8,}})(?!{_IN_A_WORD})"  # too long to be "new", "see" or "we"
 WALK_IN_TITLE = rf"(?i)(?<!{_IN_A_WORD})(?P<data>{_LAST_WALK}|{_NO_WORD})"
 
 _NAMED_NUMBER = rf"(?:{_EVENT}{_DAY}|{_DAY}|part *[12]|dec(?:ember)? [0-9]{{1,2}},? 2020|\(2020\))(?![,;]?[0-9])"
@@ -41,7 +42,8 @@ def is_title(line: str) -> bool:
 
 def without_comments_and_titles(text: str, data_in_title: str) -> str:
     """`text` without its comments and titles. What remains keeps its line and column."""
-    text = re.sub(COMMENT, "", text)
+    # re.sub holds a string for every piece that it keeps, so it is given a limited number of whole lines at a time.
+    text = "".join(re.sub(COMMENT, "", lines[0]) for lines in re.finditer(r"(?s).{1,16384}[^\n]*\n?", text))
     start = 0
     while title := re.compile(_TITLE).match(text, start):
         start = title.end()

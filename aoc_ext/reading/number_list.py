@@ -12,6 +12,7 @@ from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
 _TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
+_ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas and semicolons between two numbers
 _EXPECTED = "whole numbers, such as 0,3,6"
 
 
@@ -19,7 +20,8 @@ def read(data: bytes) -> "array[int]":
     """The starting numbers in `data`, or an InputError."""
     text = without_comments_and_titles(decode(data), LIST_IN_TITLE).rstrip(" \n")
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
-        text = re.sub(r".", " ", sentence.group()) + text[sentence.end() :]
+        last_line = sentence.group().rpartition("\n")[2]
+        text = "\n" * sentence.group().count("\n") + " " * len(last_line) + text[sentence.end() :]
     if text.endswith(".") and not text.endswith((" .", "\n.", ",.")):  # the full stop of that sentence
         text = text[:-1]
     return _Reader(text).read()
@@ -83,7 +85,7 @@ class _Reader:
     def check_gap(self, word: str, at: int) -> None:
         """Check what stands before the number `word`. A change of separator means a second list, or a typo."""
         gap = self.text[self.gap_start : at]
-        marks = re.sub(r"[^,;]", "", gap)
+        marks = gap.translate(_ALL_BUT_MARKS)
         if not self.numbers:
             if marks:
                 raise fault(self.text, gap.index(marks[0]), "a number is missing before {}")
