@@ -36,7 +36,7 @@ def test_day_24(row, backend):
     assert HexFloor.parse((CASES / row["file"]).read_bytes()).advance_to(int(row["day"])) == int(row["black"])
 
 
-@pytest.mark.parametrize("row", table("inputs.tsv") + table("reported.tsv"))
+@pytest.mark.parametrize("row", table("inputs.tsv") + table("reported.tsv") + table("misreads.tsv"))
 def test_inputs(row):
     """The file is piped, so that its name cannot match."""
     result = cli(row["day"], "--part", 1, "-", input=(CASES / row["file"]).read_bytes(), text=False)

@@ -17,9 +17,9 @@ def read_numbers(data: bytes) -> array[int]:
     """Day 15's starting numbers, or an InputError."""
     if numbers := _plain_list(data):
         return numbers
-    from . import number_list
+    from . import decoding, number_list
 
-    return number_list.read(data)
+    return number_list.read(decoding.decode(data))
 
 
 def read_floor(data: bytes) -> Floor:

@@ -42,6 +42,9 @@ def is_title(line: str) -> bool:
 
 def without_comments_and_titles(text: str, data_in_title: str) -> str:
     """`text` without its comments and titles. What remains keeps its line and column."""
+    if life := re.match(r"(?i)\s*(#Life 1\.0[56])\b", text):  # these formats' first line would pass for a comment
+        raise fault(text, life.start(1), "{} marks a pattern in another format: save it as RLE, for day 24", life[1])
+    has_comment = "#" in text
     # re.sub holds a string for every piece that it keeps, so it is given a limited number of whole lines at a time.
     text = "".join(re.sub(COMMENT, "", lines[0]) for lines in re.finditer(r"(?s).{1,16384}[^\n]*\n?", text))
     start = 0
@@ -50,8 +53,11 @@ def without_comments_and_titles(text: str, data_in_title: str) -> str:
     if start:  # compiling the pattern takes about a millisecond, and most inputs have no title
         _check_titles(text, start, data_in_title)
     if not re.compile(r"[^ \n,]").search(text, start):
-        # A file name such as day24.txt has the shape of a heading, so it ends up here.
-        raise InputError(path_hint(text) or "the input is empty: it holds no puzzle data")
+        if start:  # a file name such as day24.txt has the shape of a heading
+            raise InputError(path_hint(text) or "apart from its title and any comments, the input is empty")
+        if has_comment:
+            raise InputError("the input holds only comments, which run from a # to the end of the line")
+        raise InputError("the input is empty: it holds no puzzle data")
     return "\n" * text.count("\n", 0, start) + text[start:]
 
 

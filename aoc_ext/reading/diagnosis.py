@@ -20,8 +20,9 @@ _SOURCE_CODE = rf"(?i)\s*(?:{_KEYWORD}|{_ASSIGNMENT}|{_LITERAL})"
 _RLE_CELLS = r"(?=[^!]*[o$])[\s0-9box$.A]+(?:!|\Z)"
 
 _EXTENSION = r".*\.(?:txt|in|input|dat|csv|rle|md)"
-_WITH_A_FOLDER = r"(?=.*[^\W\d_nsew])(?=.*[/\\])\S+"  # and with a letter that no walk has
-_PATH = rf"(?i){_EXTENSION}|{_WITH_A_FOLDER}|input\w*"
+_FROM_A_ROOT = r"(?:[a-z]:|~|\.{0,2})[/\\](?=.*[^\W\d_nsew])\S+"  # and with a letter that no walk has
+_WITH_A_FOLDER = r"(?=.*(?:input|data|day))\S+[/\\]\S+"  # a slash alone is not enough: think of "n/a"
+_PATH = rf"(?i)(?!.*[,;])(?:{_EXTENSION}|{_FROM_A_ROOT}|{_WITH_A_FOLDER}|input\w*)"
 
 # What a whole input may be instead of puzzle input, and what to say of it.
 _WRONG_KINDS = {
@@ -31,8 +32,7 @@ _WRONG_KINDS = {
     _SOURCE_CODE: "source code; keep only the input itself, without its quotes",
 }
 
-NUMBERS = rf"(?:{SENTENCE})?[\s\[(\"']*[0-9][0-9\s,;.\[\]()\"']*\Z"
-WALKS_OR_RLE = r"\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s,]*\Z)"
+WALKS_OR_RLE = r"(?i)\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s,]*\Z)"
 
 
 def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputError:
@@ -60,14 +60,13 @@ def path_hint(text: str) -> str | None:
     return None
 
 
-def stray_text(text: str, at: int, expected: str, mix_up: tuple[str, str]) -> InputError:
+def stray_text(text: str, at: int, expected: str, other_day: str | None) -> InputError:
     """An error for text that does not belong, which names the likely cause when the whole file is the wrong one.
 
-    `mix_up` is the pattern of the other day's input, and what to call it.
+    `other_day` says so if `text` is the other day's input.
     """
-    kinds = {"(?i)" + mix_up[0]: mix_up[1]} | _WRONG_KINDS
     sample = text[:1024]
-    if kind := next((name for pattern, name in kinds.items() if re.match(pattern, text)), None):
+    if kind := other_day or next((name for pattern, name in _WRONG_KINDS.items() if re.match(pattern, text)), None):
         cause = f"this looks like {kind}"
     elif sum(not character.isprintable() for character in sample.replace("\n", "")) > len(sample) / 4:
         cause = "this looks like binary data, not text"

@@ -6,7 +6,6 @@ from array import array
 from ..errors import InputError
 from ..limits import MAX_NUMBER
 from .comments_and_titles import LIST_IN_TITLE, without_comments_and_titles
-from .decoding import decode
 from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
@@ -16,9 +15,9 @@ _ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas a
 _EXPECTED = "whole numbers, such as 0,3,6"
 
 
-def read(data: bytes) -> "array[int]":
-    """The starting numbers in `data`, or an InputError."""
-    text = without_comments_and_titles(decode(data), LIST_IN_TITLE).rstrip(" \n")
+def read(text: str) -> "array[int]":
+    """The starting numbers in `text`, or an InputError."""
+    text = without_comments_and_titles(text, LIST_IN_TITLE).rstrip(" \n")
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         last_line = sentence.group().rpartition("\n")[2]
         text = "\n" * sentence.group().count("\n") + " " * len(last_line) + text[sentence.end() :]
@@ -49,7 +48,7 @@ class _Reader:
         if self.opened:
             raise fault(self.text, self.opened[-1][0], "the bracket or quote at {} is never closed")
         if not self.numbers:
-            raise InputError(f"the input is empty: expected {_EXPECTED}")
+            raise InputError(f"the input holds no number: expected {_EXPECTED}")
         return self.numbers
 
     def wrapper(self, character: str, at: int) -> None:
@@ -80,7 +79,8 @@ class _Reader:
             raise fault(self.text, at, "{} is fractional: expected a whole number")
         if word.isnumeric():
             raise fault(self.text, at, "{} is not ASCII: expected the digits 0 to 9")
-        raise stray_text(self.text, at, _EXPECTED, (WALKS_OR_RLE, "input for day 24, not day 15"))
+        other_day = "input for day 24, not day 15" if re.match(WALKS_OR_RLE, self.text) else None
+        raise stray_text(self.text, at, _EXPECTED, other_day)
 
     def check_gap(self, word: str, at: int) -> None:
         """Check what stands before the number `word`. A change of separator means a second list, or a typo."""

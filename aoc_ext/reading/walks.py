@@ -1,9 +1,11 @@
 """Day 24's walks in any form but the plainest."""
 
 from .._native import Floor, follow_walks
+from ..errors import InputError
 from ..system_memory import require_memory
+from . import number_list
 from .comments_and_titles import WALK_IN_TITLE, without_comments_and_titles
-from .diagnosis import NUMBERS, fault, stray_text, word_at
+from .diagnosis import fault, stray_text, word_at
 
 _EXPECTED = "a step: e, se, sw, w, nw, ne"
 
@@ -17,4 +19,12 @@ def read(text: str) -> Floor:
         return floor
     if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", " ", ",", "\n"):
         raise fault(text, at, f"{{}} ends with half a step: expected {_EXPECTED}", word_at(text, at))
-    raise stray_text(text, at, _EXPECTED, (NUMBERS, "input for day 15, not day 24"))
+    raise stray_text(text, at, _EXPECTED, "input for day 15, not day 24" if _is_a_list(text) else None)
+
+
+def _is_a_list(text: str) -> bool:
+    """Whether day 15 would accept `text`. A long one is not tried, as that would delay the error."""
+    try:
+        return len(text) < 100_000 and bool(number_list.read(text))
+    except InputError:
+        return False
