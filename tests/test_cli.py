@@ -259,3 +259,9 @@ def test_a_list_in_place_of_the_file(tmp_path):
         assert_refused(cli(day, name, cwd=tmp_path), "no such file")
     (tmp_path / "0,3,6").write_text("1,2,3")
     assert cli(15, "0,3,6", "--part", 1, cwd=tmp_path).stdout == "27\n"
+
+
+def test_one_number_in_place_of_the_file_needs_its_comma(tmp_path):
+    assert_refused(cli(15, "0", cwd=tmp_path), "no such file", "add a comma: 0,\n")
+    assert cli(15, "0,", "--turns", 10, cwd=tmp_path).stdout == "6\n"
+    assert "comma" not in cli(24, "0", cwd=tmp_path).stderr

@@ -4,7 +4,7 @@ import os
 import sys
 from array import array
 
-from ..checks import input_bytes, integer
+from ..checks import integer
 from ..errors import InputError
 from ..puzzles import check_reachable
 from .days import PUZZLES, Puzzle
@@ -75,8 +75,8 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
     if options.output is not None:
         kind.formats().check(options.output)
     try:
-        inline = kind.is_inline(options.file) and not os.path.lexists(options.file)
-        puzzle = kind(input_bytes(options.file) if inline else read_input(options))
+        inline = None if os.path.lexists(options.file) else kind.inline_input(options.file)
+        puzzle = kind(read_input(options) if inline is None else inline)
         parts = {f"part{part}": step for part, step in puzzle.parts.items() if options.part in (None, part)}
         targets = parts if options.step is None else {"value": options.step}
         advice = ": give --days N for a later day, or --part 1 for its count as saved"

@@ -7,6 +7,8 @@ from array import array
 from collections.abc import Callable
 
 from .._native import Floor, Game, Progress
+from ..checks import input_bytes
+from ..errors import InputError
 from ..limits import MAX_DAY, MAX_TURN
 from ..puzzles import PART_1_TURN, PART_2_DAY, PART_2_TURN
 from ..reading import read_floor, read_numbers
@@ -57,9 +59,9 @@ class Puzzle(ABC):
         return self.kernel.advance_to(step, progress)
 
     @staticmethod
-    def is_inline(argument: str) -> bool:
-        """Whether a command-line argument that names no file is the input itself."""
-        return False
+    def inline_input(argument: str) -> bytes | None:
+        """The input, if an argument that names no file is the input itself."""
+        return None
 
 
 class Day15(Puzzle):
@@ -78,9 +80,13 @@ class Day15(Puzzle):
         return GAME
 
     @staticmethod
-    def is_inline(argument: str) -> bool:
-        """A comma and no letter, so that a mistyped file name is never played."""
-        return "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument)
+    def inline_input(argument: str) -> bytes | None:
+        """It needs a comma and no letter, so that a mistyped file name is never played."""
+        if argument.isascii() and argument.isdigit():
+            raise InputError(f"no such file; to start from this one number, add a comma: {argument},")
+        if "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument):
+            return input_bytes(argument)
+        return None
 
     def value_on(self, step: int, progress: Progress) -> int:
         if self.histogram:
