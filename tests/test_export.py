@@ -1,3 +1,5 @@
+import contextlib
+import errno
 import os
 import shutil
 import signal
@@ -131,6 +133,27 @@ def test_saving_leaves_the_signal_handler_as_it_was_and_works_on_any_thread(tmp_
         pool.submit(HexFloor().save, tmp_path / "other.rle").result()
     assert signal.signal(signal.SIGTERM, previous) == handler
     assert sorted(os.listdir(tmp_path)) == ["main.rle", "other.rle"]
+
+
+@pytest.mark.parametrize(
+    ("call", "number", "written"),
+    [
+        ("chmod", errno.EPERM, True),
+        ("chmod", errno.ENOTSUP, True),
+        ("fsync", errno.EINVAL, True),
+        ("fsync", errno.EIO, False),
+    ],
+)
+def test_a_drive_that_refuses_a_side_matter(call, number, written, tmp_path, monkeypatch):
+    def refuse(*arguments):
+        raise OSError(number, os.strerror(number))
+
+    path = tmp_path / "floor.rle"
+    path.write_text("old")
+    monkeypatch.setattr(os, call, refuse)
+    with contextlib.nullcontext() if written else pytest.raises(OSError):
+        HexFloor([(0, 0)]).save(path)
+    assert (path.read_text() != "old", os.listdir(tmp_path)) == (written, ["floor.rle"])
 
 
 @linux_only

@@ -65,6 +65,14 @@ def _removing(temporary: str) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def _sync(descriptor: int) -> None:
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS):  # these say only that the drive lacks it
+            raise
+
+
 def replace(path: Path, chunks: Iterable[bytes]) -> None:
     """Write beside the target and rename over it, so that a failure leaves the old file whole."""
     target = os.path.realpath(path)  # a symbolic link stays one
@@ -72,11 +80,12 @@ def replace(path: Path, chunks: Iterable[bytes]) -> None:
     try:
         with _removing(temporary):
             with open(temporary, "xb") as file:
-                if os.path.exists(target):
+                # The target may not exist yet, and some network drives allow writing but refuse chmod.
+                with contextlib.suppress(OSError):
                     os.chmod(temporary, os.stat(target).st_mode)
                 file.writelines(chunks)
                 file.flush()
-                os.fsync(file.fileno())
+                _sync(file.fileno())
             os.replace(temporary, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
