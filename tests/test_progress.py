@@ -1,13 +1,16 @@
 import os
 import re
 import select
+import struct
 import subprocess
 import sys
 import time
+from contextlib import redirect_stderr
 
 import pytest
 from support import ENVIRONMENT, MOVEMENTS, NUMBERS, linux_only
 
+from aoc_ext.cli import progress as progress_module
 from aoc_ext.cli.days import Day24
 from aoc_ext.cli.progress import ProgressBar
 
@@ -16,20 +19,23 @@ SHORT_RUN = [24, MOVEMENTS, "--days", 200]
 WITHOUT_DELAY = "from aoc_ext.cli import main, progress; progress._DELAY = 0; raise SystemExit(main())"
 
 
-def watch(arguments, until=None, terminal=True, results_too=False):
+def resize(terminal, columns):
+    import fcntl
+    import termios
+
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+
+
+def watch(arguments, until=None, terminal=True, results_too=False, settings=None):
     """What a run writes on standard error before it ends or shows `until`. Its bar is due from the start."""
     reader, writer = os.openpty() if terminal else os.pipe()
     if terminal:
-        import fcntl
-        import struct
-        import termios
-
-        fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
+        resize(writer, 100)
     child = subprocess.Popen(
         [sys.executable, "-c", WITHOUT_DELAY, *map(str, arguments)],
         stdout=writer if results_too else subprocess.DEVNULL,
         stderr=writer,
-        env=ENVIRONMENT,
+        env=ENVIRONMENT | (settings or {}),
     )
     shown, deadline = b"", time.monotonic() + 60
     while time.monotonic() < deadline and not (until and re.search(until, shown)):
@@ -66,6 +72,29 @@ def test_no_bar_when_quiet_or_piped():
 def test_no_bar_among_the_lines_of_a_list():
     shown = watch([*SHORT_RUN, "--list"], results_too=True)
     assert b"100 3773" in shown and b"tiles" not in shown
+
+
+@linux_only
+@pytest.mark.parametrize("setting", [{"TQDM_ASCII": "1"}, {"TQDM_NCOLS": "wide"}, {"TQDM_BAR_FORMAT": "{x}"}])
+def test_a_bar_that_fails_does_not_end_the_run(setting):
+    shown = watch([24, MOVEMENTS], results_too=True, settings=setting)
+    assert b"Part 2: 3773" in shown and b"Traceback" not in shown
+
+
+@linux_only
+def test_the_bar_follows_a_resized_terminal(monkeypatch):
+    reader, writer = os.openpty()
+    monkeypatch.setattr(progress_module, "_DELAY", 0)
+    with (
+        open(reader),
+        open(writer, "w") as terminal,
+        redirect_stderr(terminal),
+        ProgressBar(Day24(b"e"), True) as progress,
+    ):
+        resize(writer, 100)
+        progress(10, 100)
+        resize(writer, 70)
+        assert 60 < len(str(progress.bar)) <= 70
 
 
 def test_no_bar_in_the_first_second(capsys, monkeypatch):

@@ -27,20 +27,35 @@ class ProgressBar:
         return self if self.shown else None
 
     def __exit__(self, *exception: object) -> None:
-        if self.bar is not None:
-            self.bar.close()
+        self.close()
 
     def __call__(self, done: int, total: int) -> None:
-        if time.monotonic() - self.started < _DELAY:
-            return
+        if self.shown and time.monotonic() - self.started >= _DELAY:
+            try:
+                self.draw(done, total)
+            except Exception:  # tqdm raises on odd TQDM_* variables, for one; the run goes on without its bar
+                self.shown = False
+                self.close()
+
+    def close(self) -> None:
+        if self.bar is not None:
+            import contextlib
+
+            with contextlib.suppress(Exception):
+                self.bar.close()
+            self.bar = None
+
+    def draw(self, done: int, total: int) -> None:
         work, label = self.puzzle.work(done)
         if self.bar is not None and work < self.bar.n:  # a second pass has begun
-            self.bar.close()
-            self.bar = None
+            self.close()
         if self.bar is None:
             from tqdm import tqdm
 
+            tqdm.monitor_interval = 0  # no second thread draws the bar: a failure there could not be caught
             whole, unit = self.puzzle.work(total)[0], " " + self.puzzle.work_unit
-            self.bar = tqdm(desc=label, total=whole, initial=work, unit=unit, unit_scale=True, leave=False)
+            self.bar = tqdm(
+                desc=label, total=whole, initial=work, unit=unit, unit_scale=True, leave=False, dynamic_ncols=True
+            )
         self.bar.set_description(label, refresh=False)
         self.bar.update(work - self.bar.n)
