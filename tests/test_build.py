@@ -45,6 +45,13 @@ def test_an_unbuilt_checkout_says_how_to_build(unbuilt):
     assert "ImportError: aoc_ext is not built" in result.stderr
 
 
+def test_a_missing_module_is_named(tmp_path):
+    """A tool that freezes a program cannot see a cimport, and so leaves out such a module as this."""
+    shutil.copytree(Path(game.__file__).parents[2], tmp_path / "aoc_ext", ignore=shutil.ignore_patterns("history.*"))
+    result = run([sys.executable, "-E", "-S", "-c", "import aoc_ext"], cwd=tmp_path)
+    assert "no module named aoc_ext._native.day15.history." in result.stderr
+
+
 def test_a_stray_setup_py_does_not_hide_the_installed_kernels(unbuilt, tmp_path):
     site = tmp_path / "site-packages"
     shutil.copytree(Path(game.__file__).parents[2], site / "aoc_ext")

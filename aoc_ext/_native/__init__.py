@@ -39,12 +39,15 @@ try:
     from .day15.game import Game
     from .day24.floor import Floor
     from .day24.formats.walks import follow_walks
-except ModuleNotFoundError:
-    _advice = "aoc_ext is not built for this Python: run `pip install .` in the checkout"
+except ModuleNotFoundError as _error:
+    _advice = (
+        f"aoc_ext is not built for this Python, or a bundled program lacks part of it: no module named {_error.name}."
+        " In a checkout, run `pip install .`"
+    )
     # `python -m aoc_ext` imports the package before it runs __main__.py, so only this can spare it a traceback.
     if sys.argv[0] == "-m" and sys.orig_argv[-len(sys.argv)].removeprefix("-m") == "aoc_ext":
         raise SystemExit(_advice) from None
-    raise ImportError(_advice) from None
+    raise ImportError(_advice, name=_error.name) from None
 
 Progress = Callable[[int, int], object] | None  # is given the turn or day reached, and the target
 
