@@ -174,4 +174,6 @@ class HexFloor(Set[Tile]):
         self._floor = read_floor(state.encode())
 
     def __repr__(self) -> str:
-        return f"<HexFloor with {len(self):,} black tiles on day {self.day:,}>"
+        from .writing.titles import counted
+
+        return f"<HexFloor with {counted(len(self), 'black tile')} on day {self.day:,}>"

@@ -157,6 +157,7 @@ def test_no_mark_when_the_centre_is_far_off_or_tiles_are_too_small(black):
 
 def test_one_tile_is_singular():
     assert "1 black tile<" in HexFloor([(0, 0)])._repr_svg_()
+    assert repr(HexFloor([(0, 0)])) == "<HexFloor with 1 black tile on day 0>"
 
 
 def test_a_long_plot_reports_progress(tmp_path):
@@ -234,6 +235,16 @@ def test_a_short_plot_has_a_dot_for_each_turn(plotted):
     axes = plotted([0, 3, 6], 500)
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("Turn", "Number spoken")
     assert axes.collections[0].get_offsets().tolist() == [list(dot) for dot in enumerate(spoken([0, 3, 6], 500), 1)]
+
+
+@pytest.mark.parametrize(("start", "turns"), [([1, 1], 2020), ([0], 1), ([0], 2), ([2**32 - 1], 1), ([1, 1], 30_000)])
+def test_a_constant_plot_has_ticks_at_different_whole_numbers(plotted, start, turns):
+    axes = plotted(start, turns)
+    assert axes.get_title().endswith("turns" if turns > 1 else "1 turn")
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = axis.get_view_interval()
+        ticks = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
+        assert ticks and all(tick == round(tick) for tick in ticks)
 
 
 @pytest.mark.parametrize("start", [[0, 3, 6], [2**32 - 1, 0]])

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from .._native import Progress
 from .._native.day15.histogram import Histogram
-from .titles import opening
+from .titles import counted, opening
 
 MAX_DOTS = 20_000
 
@@ -25,9 +25,11 @@ def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
         grid, extent = np.asarray(histogram.finish(progress)).T, (0, turns, 0, histogram.ceiling)
         image = axes.imshow(grid, norm=LogNorm(), origin="lower", extent=extent, aspect="auto", interpolation="nearest")
         figure.colorbar(image, label="Turns in each cell")
-    axes.set(title=f"The memory game from {opening(game)}: {turns:,} turns", xlabel="Turn", ylabel="Number spoken")
+    title = f"The memory game from {opening(game)}: {counted(turns, 'turn')}"
+    axes.set(title=title, xlabel="Turn", ylabel="Number spoken")
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        # To reach its default of two ticks, Matplotlib would give up whole numbers.
+        axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axis.set_major_formatter("{x:,.0f}")
     file = io.BytesIO()
     figure.savefig(file, format=file_format)

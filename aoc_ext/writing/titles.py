@@ -1,6 +1,10 @@
-"""The words that name a game or a floor in a picture."""
+"""The words that name a game or a floor in a picture or a repr."""
 
 from .._native import Floor, Game
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def opening(game: Game) -> str:
@@ -10,4 +14,4 @@ def opening(game: Game) -> str:
 
 
 def caption(floor: Floor) -> str:
-    return f"Day {floor.day:,}: {floor.count():,} black tile{'' if floor.count() == 1 else 's'}"
+    return f"Day {floor.day:,}: {counted(floor.count(), 'black tile')}"
