@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import spoken
+from support import python
 
 from aoc_ext import MemoryGame, solve
 from aoc_ext._native import Game
@@ -165,6 +166,16 @@ def test_last_spoken(start, turns, min_array):
     expected = {number: turn for turn, number in enumerate(spoken(start, turns), 1)}
     numbers = [*range(-1, 4000), *start, 2**32, 2**70]
     assert list(map(game.last_spoken, numbers)) == list(map(expected.get, numbers))
+
+
+def test_starting_numbers_on_a_lattice_do_not_stall_the_hash():
+    """With one round of mixing they crowd into a few slots, and this game takes many minutes."""
+    code = """
+from aoc_ext import MemoryGame
+start = [a * 2178309 + b * 1346269 for a in range(1100) for b in range(1100)]
+print(MemoryGame([*start, start[5]]).advance_to(len(start) + 2))
+"""
+    assert int(python(code)) == 1100 * 1100 - 5
 
 
 def test_a_stored_pickle_still_opens():

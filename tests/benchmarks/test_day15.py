@@ -80,6 +80,21 @@ def test_growth(turns, ours, measure):
     measure("day 15: growth with turns", lambda: ours(turns), KNOWN[turns])
 
 
+LAYOUTS = {
+    "scattered": lambda i: 10**7 + i * i * 7919 % 4_000_000_007,
+    "lattice": lambda i: (i // 300 + 1) * 2178309 + (i % 300 + 1) * 1346269,
+    "power-of-two stride": lambda i: (i + 1) << 15,
+}
+
+
+@pytest.mark.sizes("count", [90_000], [100])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_starting_numbers(layout, count, measure):
+    """Numbers that crowded together in the hash would make a regular layout much slower than the scattered one."""
+    start = array("I", map(LAYOUTS[layout], range(count)))
+    measure(f"day 15: {count:,} large starting numbers", lambda: MemoryGame(start).advance_to(count), start[-1])
+
+
 @pytest.mark.sizes("turns", [300_000, 3_000_000], [2020])
 def test_one_turn_at_a_time(turns, measure):
     def play():

@@ -41,7 +41,10 @@ cdef inline uint64_t hash_room(const History *history) noexcept nogil:
 
 cdef inline Entry *first_entry(const History *history, uint64_t number) noexcept nogil:
     """Where probing starts. Scaling by a multiplication lets the hash be any size, not just a power of two."""
-    return history.hash + ((number * 0x9E3779B97F4A7C15ULL >> 32) * history.hash_size >> 32)
+    # Two rounds of mixing. One is linear, so starting numbers such as a * 2178309 + b * 1346269 would crowd together.
+    cdef uint64_t mixed = number * 0x9E3779B97F4A7C15ULL
+    mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93ULL >> 32
+    return history.hash + (mixed * history.hash_size >> 32)
 
 
 cdef inline Entry *find_entry(const History *history, uint64_t number) noexcept nogil:
