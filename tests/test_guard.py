@@ -261,17 +261,44 @@ def test_a_floor_survives_a_refused_allocation(attempt):
     assert floor.advance_to(20, None) == PAIRS * len(after({(0, 0), (2, 0)}, 20))
 
 
-def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
-    def require_memory(size):
-        if floor.day >= 128:
-            refused.append(size)
-            raise MemoryError
-
-    floor, refused = Floor(require_memory), []
+def oscillators(require_memory):
+    """A floor with so many blocks that a copy of them goes through the memory check."""
+    floor = Floor(require_memory)
     for u in range(20, 48 * 6000, 48):
         for du, v in [(0, 20), (1, 22), (2, 21)]:  # period 2
             floor.flip(2 * (u + du) - v, v)
+    return floor
+
+
+def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
+    def require_memory(size):
+        if floor and floor.day >= 128:
+            refused.append(size)
+            raise MemoryError
+
+    floor, refused = None, []
+    floor = oscillators(require_memory)
     assert floor.advance_to(200, None) == 18_000 and refused
+
+
+@pytest.mark.parametrize("to_look_for_a_repeat", [True, False])
+def test_signals_are_handled_while_a_floor_is_copied(to_look_for_a_repeat):
+    class SignalWhenDropped:  # the kernel drops it, so no bytecode runs between the signal and the copying
+        __del__ = staticmethod(_thread.interrupt_main)
+
+    def require_memory(size):
+        if floor and floor.day == (128 if to_look_for_a_repeat else 0):
+            time.sleep(0.06)  # a check for signals is now due
+            return SignalWhenDropped()
+
+    floor = None
+    floor = oscillators(require_memory)
+    previous = signal.signal(signal.SIGINT, lambda *_: floor.flip(40, 0))
+    try:
+        with pytest.raises(RuntimeError, match="signal handler" if to_look_for_a_repeat else "changed"):
+            floor.advance_to(128, None) if to_look_for_a_repeat else floor.copy()
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 @pytest.mark.parametrize("read", [Game.copy, lambda game: game.last_spoken(0)])

@@ -1,4 +1,6 @@
 import shutil
+import signal
+import time
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from aoc_ext import HexFloor
 
 TEXT = MOVEMENTS.read_text()
 KNOWN = {10: 521, 100: 3773, 1000: 233_981, 5000: 5_652_623}  # as bgolly counts them
+OSCILLATOR = [(0, 0), (0, 2), (3, 1)]
 
 
 def python_set(days):
@@ -119,7 +122,24 @@ def test_threads(threads, days, measure, monkeypatch):
 
 
 def test_oscillator(measure):
-    measure("day 24: period 2, to day 1,000,000,000", lambda: HexFloor([(0, 0), (0, 2), (3, 1)]).advance_to(10**9), 3)
+    measure("day 24: period 2, to day 1,000,000,000", lambda: HexFloor(OSCILLATOR).advance_to(10**9), 3)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that sends signals")
+@pytest.mark.sizes("count", [500_000], [100])
+def test_a_signal_waits_at_most_a_fifth_of_a_second(count, benchmark):
+    """Looking for a repeat copies and compares the whole floor, which here has a block for each oscillator."""
+    floor = HexFloor((40 + 96 * i + x, 20 + y) for i in range(count) for x, y in OSCILLATOR)
+    handled = [time.perf_counter()]
+    previous = signal.signal(signal.SIGALRM, lambda *_: handled.append(time.perf_counter()))
+    signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+    try:
+        benchmark.group = f"day 24: {count:,} oscillators, to day 1,000,000,000"
+        assert benchmark.pedantic(floor.advance_to, [10**9]) == 3 * count
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert np.diff([*handled, time.perf_counter()]).max() < 0.2
 
 
 @pytest.mark.sizes("days", [1000], [10])

@@ -70,11 +70,11 @@ cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nog
 cdef int reserve_table(Table *table, size_t count, require_memory) except -1 nogil
 cdef void free_table(Table *table) noexcept nogil
 cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil
-cdef void copy_table(Table *out, const Table *source) noexcept nogil
+cdef int copy_table(Table *out, const Table *source, Guard *guard) except -1 nogil
 cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil
 cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except NULL nogil
 cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory) except -1 nogil
-cdef bint covers(const Table *table, const Table *other) noexcept nogil
+cdef bint covers(const Table *table, const Table *other, Guard *guard) except -1 nogil
 
 
 cdef inline size_t word_of(Py_ssize_t row) noexcept nogil:

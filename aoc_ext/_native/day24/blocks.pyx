@@ -105,12 +105,19 @@ cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil
     return index
 
 
-cdef void copy_table(Table *out, const Table *source) noexcept nogil:
-    """`out` must have room for all the blocks of `source`."""
-    memcpy(out.store.blocks, source.store.blocks, source.count * sizeof(Block))
-    memcpy(out.places, source.places, source.count * sizeof(Place))
+cdef int copy_table(Table *out, const Table *source, Guard *guard) except -1 nogil:
+    """`out` must be empty, with room for all the blocks of `source`. If this is interrupted, the caller frees it."""
+    cdef size_t i, count, first = 1
+    while first < source.count:
+        count = min(source.count - first, <size_t>POLL_EVERY)
+        memcpy(&out.store.blocks[first], &source.store.blocks[first], count * sizeof(Block))
+        memcpy(&out.places[first], &source.places[first], count * sizeof(Place))
+        for i in range(first, first + count):
+            find_slot(out, source.places[i].key)[0] = Slot(source.places[i].key, i)
+        first += count
+        poll(guard)
     out.count, out.linked, out.ordered = source.count, source.linked, source.ordered
-    rehash(out)
+    return 0
 
 
 cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil:
@@ -206,8 +213,8 @@ cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory
     return 0
 
 
-cdef bint covers(const Table *table, const Table *other) noexcept nogil:
-    """Whether every black tile of `other` is black in `table`."""
+cdef bint covers(const Table *table, const Table *other, Guard *guard) except -1 nogil:
+    """Whether every black tile of `other` is black in `table`. If `guard` is NULL, no signal handler is run."""
     cdef const Block *block
     cdef uint64_t missing = 0
     cdef size_t i
@@ -218,4 +225,6 @@ cdef bint covers(const Table *table, const Table *other) noexcept nogil:
             missing |= other.store.blocks[i].words[word] & ~block.words[word]
         if missing:
             return False
+        if i % POLL_EVERY == 0 and guard != NULL:
+            poll(guard)
     return True

@@ -76,7 +76,7 @@ cdef class Floor:
         cdef Floor twin = Floor(self.require_memory, 0 if from_day_0 else self.day)
         reserve_table(&twin.table, self.table.count, self.require_memory)
         check_unchanged(&reader)
-        copy_table(&twin.table, &self.table)
+        copy_table(&twin.table, &self.table, &reader)
         twin.black = self.black
         return twin
 
@@ -90,7 +90,7 @@ cdef class Floor:
         with cython.critical_section(self, other):
             check_readable(&self.guard)
             check_readable(&other.guard)
-            return covers(&self.table, &other.table)
+            return covers(&self.table, &other.table, NULL)  # a reader's guard can watch only one of the two
 
     @cython.critical_section
     def is_black(self, tile, /):
@@ -195,7 +195,7 @@ cdef class Floor:
         self.changed()  # before the sweep, because even one that fails may move the blocks
         sweep_days(sweep, days, self.require_memory)
         self.day += days
-        return find_period(check, &self.table, self.day, self.require_memory)
+        return find_period(check, &self.table, self.day, &self.guard, self.require_memory)
 
     cdef int64_t counted(self) except -1:
         cdef uint64_t black

@@ -5,6 +5,7 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
+from ..common.guard cimport Guard
 from .blocks cimport Table, copy_table, covers, free_table, reserve_table
 
 cdef enum:
@@ -24,25 +25,28 @@ cdef inline RepeatCheck new_check(const Table *table, uint64_t day) noexcept nog
     return check
 
 
-cdef inline int take_copy(Table *copy, const Table *table, require_memory) except -1 with gil:
+cdef inline int take_copy(Table *out, const Table *table, Guard *guard, require_memory) except -1 with gil:
     try:
-        reserve_table(copy, table.count, require_memory)
-        copy_table(copy, table)
+        with nogil:
+            reserve_table(out, table.count, require_memory)
+            copy_table(out, table, guard)
     except MemoryError:  # without a copy no repeat is found, and the floor is run day after day
-        free_table(copy)
+        free_table(out)
     return 0
 
 
-cdef inline int64_t find_period(RepeatCheck *check, const Table *table, uint64_t day, require_memory) except -1 nogil:
+cdef inline int64_t find_period(
+    RepeatCheck *check, const Table *table, uint64_t day, Guard *guard, require_memory
+) except -1 nogil:
     """A number of days after which the floor repeats itself, or 0 if none is known yet."""
     if table.count == 1:  # the floor has died out
         return 1
-    if check.copy.count and covers(table, &check.copy) and covers(&check.copy, table):
+    if check.copy.count and covers(table, &check.copy, guard) and covers(&check.copy, table, guard):
         return day - check.since
     check.most = max(check.most, table.count)
     if day - check.since >= check.wait:
         free_table(&check.copy)
         if check.most <= check.most_before:
-            take_copy(&check.copy, table, require_memory)
+            take_copy(&check.copy, table, guard, require_memory)
         check.since, check.wait, check.most_before, check.most = day, 2 * check.wait, check.most, 0
     return 0
