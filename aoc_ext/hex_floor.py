@@ -7,6 +7,7 @@ from os import PathLike
 
 from ._native import Floor, Progress
 from .checks import PAST_THE_LIMIT, Tile, checked_tile, input_bytes, integer
+from .copying import duplicate, pickle_by_attributes, set_attributes
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
 from .system_memory import require_memory
@@ -48,12 +49,8 @@ class HexFloor(Set[Tile]):
     @classmethod
     def parse(cls, data: str | bytes) -> HexFloor:
         """The floor for a puzzle input, one walk a line, or the floor saved in Golly's RLE format."""
-        return cls._around(read_floor(input_bytes(data)))
-
-    @classmethod
-    def _around(cls, floor: Floor) -> HexFloor:
         self = cls.__new__(cls)
-        self._floor = floor
+        self._floor = read_floor(input_bytes(data))
         return self
 
     @classmethod
@@ -117,7 +114,7 @@ class HexFloor(Set[Tile]):
 
     def copy(self) -> HexFloor:
         """An independent floor with the same tiles and day."""
-        return self._around(self._floor.copy())
+        return duplicate(self, HexFloor, "_floor")
 
     def to_rle(self) -> str:
         """The floor in Golly's extended RLE format, which `parse` reads back."""
@@ -162,16 +159,23 @@ class HexFloor(Set[Tile]):
     def __copy__(self) -> HexFloor:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> HexFloor:
-        return self.copy()
+    def __deepcopy__(self, memo: dict[int, object]) -> HexFloor:
+        return duplicate(self, HexFloor, "_floor", memo)
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        pickle_by_attributes(cls, HexFloor, "_floor", Floor)
 
     def __reduce__(self) -> tuple[type[HexFloor], tuple[()], str]:
         text = self.to_rle()
         require_memory(len(text))  # pickle is about to copy it
         return type(self), (), text
 
-    def __setstate__(self, state: str) -> None:
-        self._floor = read_floor(state.encode())
+    def __setstate__(self, state: object) -> None:
+        if isinstance(state, str):
+            self._floor = read_floor(state.encode())
+        else:
+            set_attributes(self, state)
 
     def __repr__(self) -> str:
         from .writing.titles import counted

@@ -8,6 +8,7 @@ from os import PathLike
 
 from ._native import Game, Progress
 from .checks import input_bytes, integer, whole
+from .copying import duplicate, pickle_by_attributes, set_attributes
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
 from .system_memory import require_memory
@@ -53,9 +54,7 @@ class MemoryGame(Iterator[int]):
 
     def copy(self) -> MemoryGame:
         """An independent game at the same turn."""
-        twin = type(self).__new__(type(self))
-        twin._game = self._game.copy()
-        return twin
+        return duplicate(self, MemoryGame, "_game")
 
     def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
@@ -67,15 +66,22 @@ class MemoryGame(Iterator[int]):
     def __copy__(self) -> MemoryGame:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> MemoryGame:
-        return self.copy()
+    def __deepcopy__(self, memo: dict[int, object]) -> MemoryGame:
+        return duplicate(self, MemoryGame, "_game", memo)
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        pickle_by_attributes(cls, MemoryGame, "_game", Game)
 
     def __reduce__(self) -> tuple[type[MemoryGame], tuple[list[int]], tuple[int]]:
         # Replaying keeps a pickle small, and leaves the tables' layout free to change.
         return type(self), (array("I", self._game.start).tolist(),), (self.turn,)
 
-    def __setstate__(self, state: tuple[int]) -> None:
-        self._game.advance_to(state[0], None)
+    def __setstate__(self, state: object) -> None:
+        if isinstance(state, tuple) and len(state) == 1:
+            self._game.advance_to(state[0], None)
+        else:
+            set_attributes(self, state)
 
     def __repr__(self) -> str:
         from .writing.titles import opening

@@ -80,7 +80,7 @@ LAYERS = [
     "memory_game hex_floor",
     "writing",
     "reading",
-    "checks",
+    "checks copying",
     "errors limits system_memory",
     "_native",
 ]
