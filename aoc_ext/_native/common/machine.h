@@ -37,12 +37,16 @@ static inline int aoc_lowest_bit(uint64_t bits) {
 }
 
 static inline int aoc_has_avx2(void) {
+#if _MSC_VER == 1938 /* MSVC 19.38 can turn AVX2 intrinsics into AVX-512 instructions, which the CPU may lack. */
+    return 0;
+#else
     int basic[4], features[4], extended[4];
     __cpuidex(basic, 0, 0);
     __cpuidex(features, 1, 0);
     __cpuidex(extended, 7, 0);
     /* Leaf 7 exists; the CPU has OSXSAVE and AVX; Windows saves the wide registers; the CPU has AVX2. */
     return basic[0] >= 7 && (features[2] >> 27 & 3) == 3 && (_xgetbv(0) & 6) == 6 && (extended[1] >> 5 & 1);
+#endif
 }
 
 #else
