@@ -25,7 +25,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install "cibuildwheel>=3.1,<5"
       - run: python -m cibuildwheel --output-dir wheelhouse
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
