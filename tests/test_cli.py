@@ -92,15 +92,9 @@ def test_the_output_file_covers_the_span_asked_for(tmp_path, arguments, day):
     assert (floor.day, len(floor)) == (day, int(result.stdout.split()[-1]))
 
 
-@pytest.mark.parametrize(
-    ("arguments", "name"),
-    [
-        ([24, MOVEMENTS, "--days", 7], "floor.rle"),
-        ([24, MOVEMENTS, "--days", 7], "floor.gif"),
-        ([15, NUMBERS], "a.png"),
-    ],
-)
-def test_an_output_file_leaves_the_list_whole(tmp_path, arguments, name):
+@pytest.mark.parametrize("name", ["floor.rle", "floor.gif"])  # test_pictures.py has day 15's case
+def test_an_output_file_leaves_the_list_whole(tmp_path, name):
+    arguments = [24, MOVEMENTS, "--days", 7]
     listed = cli(*arguments, "--list").stdout
     assert listed.count("\n") > 7
     assert cli(*arguments, "--list", "-o", tmp_path / name).stdout == listed

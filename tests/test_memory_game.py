@@ -1,6 +1,7 @@
 import copy
 import pickle
 from array import array
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -30,9 +31,9 @@ def kernel(start, min_array):
     return Game(array("I", start).tobytes(), lambda size: None, min_array, 0.0)
 
 
-@pytest.mark.parametrize(("text", "answers"), PUBLISHED.items())
-def test_published_examples(text, answers):
-    assert solve(15, text) == answers
+def test_published_examples():
+    with ThreadPoolExecutor() as pool:
+        assert dict(pool.map(lambda text: (text, solve(15, text)), PUBLISHED)) == PUBLISHED
 
 
 @given(starts, st.sampled_from([1, 7, 64, 1000, 2**23]), st.lists(st.tuples(st.integers(0, 2), st.integers(1, 3000))))

@@ -2,6 +2,7 @@ import io
 import itertools
 import math
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import numpy as np
@@ -269,9 +270,13 @@ def test_numbers_at_the_edges_of_rows_are_counted_exactly(ceiling):
     assert np.asarray(counts).sum(axis=0).tolist() == [2] * 400
 
 
-@pytest.mark.parametrize("listing", [[], ["--list"]])
-def test_the_command_line_plots_the_turns_that_it_plays_for_its_results(listing, tmp_path):
-    result = cli(15, "0,3,6", "--turns", 70_001, *listing, "-o", tmp_path / "command.png")
-    assert result.stdout.split()[-1] == str(spoken([0, 3, 6], 70_001)[-1])
-    MemoryGame([0, 3, 6]).plot(tmp_path / "method.png", 70_001)
-    assert (tmp_path / "command.png").read_bytes() == (tmp_path / "method.png").read_bytes()
+def test_the_command_line_plots_the_turns_that_it_plays_for_its_results(tmp_path):
+    game, numbers = [15, "0,3,6", "--turns", 70_001], spoken([0, 3, 6], 70_001)
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(cli, *game, "-o", tmp_path / "answer.png")
+        listed = pool.submit(cli, *game, "--list", "-o", tmp_path / "list.png")
+        MemoryGame([0, 3, 6]).plot(tmp_path / "method.png", 70_001)
+    assert answer.result().stdout == f"{numbers[-1]}\n"
+    assert listed.result().stdout.splitlines() == [f"{turn} {number}" for turn, number in enumerate(numbers, 1)]
+    for name in ("answer.png", "list.png"):
+        assert (tmp_path / name).read_bytes() == (tmp_path / "method.png").read_bytes()
