@@ -1,12 +1,20 @@
-"""Build the Cython kernels, on every core, and only those that have changed. All else is in pyproject.toml."""
+"""Build those Cython kernels whose sources have changed, on several cores. All else is in pyproject.toml."""
 
 import os
-import shutil
+import runpy
 import sys
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from Cython.Build import cythonize
+import Cython
+from Cython.Build.Dependencies import create_dependency_tree, cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 DIRECTIVES = {  # docs/tour.md explains these
     "language_level": 3,
@@ -19,32 +27,104 @@ DIRECTIVES = {  # docs/tour.md explains these
     "freethreading_compatible": True,
 }
 # -O3 turns on the vectoriser that day 24 relies on. No flag may name a CPU: wide vectors are chosen at run time.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0"]
+FLAGS = [] if sys.platform == "win32" else ["-O3"]
+if FLAGS and not any(flag.startswith("-g") for flag in os.environ.get("CFLAGS", "").split()):
+    FLAGS.append("-g0")  # Python's own flags ask for debug information, which slows the build
+NATIVE = Path("aoc_ext/_native")
 GENERATED = Path("build/cython")  # the C that Cython writes, which is kept out of the package
-CORES = min(os.cpu_count() or 1, 16)
+COMPILERS = min(os.cpu_count() or 1, 6)  # more would need more memory, and would only wait for Cython
+
+checkout = runpy.run_path(str(NATIVE / "checkout.py"))  # it cannot be imported, as the package is not built yet
+checksum, record_of_sources, RECORD = checkout["checksum"], checkout["record_of_sources"], checkout["RECORD"]
 
 
-def translate(**options: object) -> list[Extension]:
-    """Have Cython write the C for a module of each .pyx file."""
-    kernels = Extension("*", ["aoc_ext/_native/**/*.pyx"], include_dirs=["aoc_ext/_native"], extra_compile_args=FLAGS)
-    return cythonize([kernels], nthreads=CORES, compiler_directives=DIRECTIVES, **options)
+@contextmanager
+def going_by_content(product: Path, sources: Iterable[str], settings: object) -> Iterator[None]:
+    """Have the step in this context make `product` again only if it was made from other sources or settings.
 
+    Cython and setuptools compare times. So a product that is up to date is touched, and any other is deleted. The note
+    of what it was made from has its own checksum too, so that one left by an interrupted build is never trusted.
+    """
 
-def start_again_if_settings_changed() -> None:
-    """Cython and setuptools compare only the times of files, so they would not notice a new directive or flag."""
-    settings = ascii([DIRECTIVES, FLAGS, *map(os.environ.get, ["CC", "CFLAGS", "LDFLAGS"])])
-    record = GENERATED / "settings.txt"
-    if not record.exists() or record.read_text() != settings:
-        shutil.rmtree(GENERATED, ignore_errors=True)
-        GENERATED.mkdir(parents=True, exist_ok=True)
-        record.write_text(settings)
+    def inputs() -> str:  # Cython's own files have absolute paths, which differ in each of pip's build environments
+        return ascii([settings, {path: checksum(path) for path in sorted(sources) if not os.path.isabs(path)}])
 
-
-# Where multiprocessing does not fork, each of Cython's workers imports this file again, and must not start a build.
-if __name__ == "__main__":
-    if sys.argv[1:] == ["annotate"]:
-        translate(build_dir="build/annotated", annotate=True, force=True)
-        print("There is a page for each .pyx file under build/annotated.")
+    before, note = inputs(), GENERATED / f"{product.name}.txt"
+    if product.exists() and note.exists() and note.read_text() == f"{checksum(product)} {before}":
+        product.touch()
     else:
-        start_again_if_settings_changed()
-        setup(ext_modules=translate(build_dir=str(GENERATED)), options={"build_ext": {"parallel": CORES}})
+        product.unlink(missing_ok=True)
+    yield
+    if inputs() != before:
+        raise SystemExit(f"error: a source of {product.name} changed during the build, so build again")
+    note.write_text(f"{checksum(product)} {before}")
+
+
+class BuildKernels(build_ext):
+    def run(self) -> None:
+        """Build, and record the sources beside the modules. The import compares that record with a checkout."""
+        record, folder = record_of_sources("."), Path("." if self.inplace else self.build_lib, NATIVE)
+        super().run()
+        if record == record_of_sources("."):  # nothing was edited meanwhile
+            (folder / RECORD).write_bytes(record)
+
+    def build_extensions(self) -> None:
+        """Cython is not thread-safe, so this thread translates each kernel while others compile the ones before it."""
+        self.stopped, jobs = threading.Event(), []
+        remove_build(self.build_lib, keep=[Path(self.get_ext_fullpath(kernel.name)) for kernel in self.extensions])
+        with ThreadPoolExecutor(self.parallel or COMPILERS) as compilers:
+            try:
+                for kernel in self.extensions:
+                    if not self.stopped.is_set():
+                        jobs.append(compilers.submit(self.compile, self.translate(kernel)))
+                for job in jobs:
+                    job.result()
+            finally:
+                self.stopped.set()
+
+    def translate(self, kernel: Extension) -> Extension:
+        [source] = kernel.sources
+        sources = create_dependency_tree().all_dependencies(source)
+        with going_by_content(GENERATED / Path(source).with_suffix(".c"), sources, [DIRECTIVES, Cython.__version__]):
+            try:
+                [in_c] = cythonize(kernel, build_dir=str(GENERATED), compiler_directives=DIRECTIVES, force=self.force)
+            except CompileError:  # Cython has printed the cause, which a traceback would bury
+                raise SystemExit(f"error: Cython could not translate {source}") from None
+        vars(kernel).update(vars(in_c))  # setuptools keeps attributes of its own on the original
+        return kernel
+
+    def compile(self, kernel: Extension) -> None:
+        settings = [FLAGS, self.debug, *map(vars(self.compiler).get, ["compiler_so", "linker_so", "macros"])]
+        module = Path(self.get_ext_fullpath(kernel.name))
+        try:
+            if not self.stopped.is_set():
+                with going_by_content(module, kernel.sources + kernel.depends, settings):
+                    self.build_extension(kernel)
+        except BaseException:
+            self.stopped.set()
+            raise
+
+    def copy_extensions_to_source(self) -> None:
+        remove_build(".", keep=[])
+        super().copy_extensions_to_source()
+
+
+def remove_build(root: str, keep: list[Path]) -> None:
+    """Remove this Python's record and modules, so that no module outlives its source."""
+    for path in [Path(root, NATIVE, RECORD), *Path(root, NATIVE).rglob("*" + EXTENSION_SUFFIXES[0])]:
+        if path not in keep:
+            path.unlink(missing_ok=True)
+
+
+KERNELS = [
+    Extension(".".join(path.with_suffix("").parts), [str(path)], include_dirs=[str(NATIVE)], extra_compile_args=FLAGS)
+    for path in sorted(NATIVE.rglob("[!.]*.pyx"), reverse=True)  # day 24 is slowest to compile, so it starts first
+]
+
+if sys.argv[1:] == ["annotate"]:
+    cythonize(KERNELS, build_dir="build/annotated", compiler_directives=DIRECTIVES, annotate=True, force=True)
+    print("There is a page for each .pyx file under build/annotated.")
+else:
+    always_copy = {"force": True}  # or a Python file that was replaced by an older one would not reach the wheel
+    options = {"build_py": always_copy, "install_lib": always_copy}
+    setup(ext_modules=KERNELS, cmdclass={"build_ext": BuildKernels}, options=options)

@@ -1,5 +1,5 @@
-import ast
-import graphlib
+"""setup.py, on a project of three tiny kernels. A script that joins its inputs stands in for the C compiler."""
+
 import os
 import re
 import shutil
@@ -8,115 +8,118 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
-from support import ENVIRONMENT, MOVEMENTS, ROOT, assert_refused, run
+from support import ENVIRONMENT, ROOT, run
 
-from aoc_ext._native.day15 import game
+from aoc_ext._native.checkout import RECORD, record_of_sources
 
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, and is slow in an emulator"
+)
 
-def compiled_modules(folder):
-    return [path for path in folder.rglob("*") if "".join(path.suffixes) in EXTENSION_SUFFIXES]
-
-
-def test_the_kernels_were_built_from_these_sources():
-    folder, in_use = ROOT / "aoc_ext/_native", Path(game.__file__).parent.parent
-    sources = [path for path in folder.rglob("*") if path.suffix in (".pyx", ".pxd", ".h")]
-    assert sources
-    advice = "has changed: run python setup.py build_ext --inplace"
-    if in_use.samefile(folder):  # an in-place build copies its modules here only once all of them are up to date
-        built = max(path.stat().st_mtime for path in compiled_modules(folder))
-        for source in sources:
-            assert source.stat().st_mtime <= built, f"{source.name} {advice}"
-    else:
-        for source in sources:
-            assert (in_use / source.relative_to(folder)).read_bytes() == source.read_bytes(), f"{source.name} {advice}"
-
-
-@pytest.fixture
-def unbuilt(tmp_path):
-    shutil.copytree(ROOT / "aoc_ext", tmp_path / "clone/aoc_ext", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    (tmp_path / "clone/setup.py").touch()
-    return tmp_path / "clone"
+NATIVE = Path("aoc_ext/_native")
+SOURCES = {  # they are built in this order
+    "z_first.pyx": "from .rule cimport ANSWER\nanswer = ANSWER\n",
+    "m_second.pyx": 'cdef extern from "vector.h":\n    pass\n',
+    "a_third.pyx": "",
+    "rule.pxd": "cdef enum:\n    ANSWER = 3773\n",
+    "vector.h": "",
+    "__init__.py": "",
+    "../__init__.py": '__version__ = "1"\n',
+}
+COMPILER = """#!/bin/sh
+for word; do case $word in *.c | *.o) [ "$last" = -o ] || inputs="$inputs $word" ;; esac
+[ "$last" = -o ] && output=$word; last=$word; done
+{ echo "$@"; cat $inputs; } >"$output"
+eval "$AFTER_COMPILING"
+"""
 
 
-def test_an_unbuilt_checkout_says_how_to_build(unbuilt):
-    result = run([sys.executable, "-E", "-S", "-m", "aoc_ext", "--version"], cwd=unbuilt)
-    assert_refused(result, "run `pip install .`")
-    result = run([sys.executable, "-E", "-S", "-c", "import aoc_ext"], cwd=unbuilt)
-    assert "ImportError: aoc_ext is not built" in result.stderr
+@pytest.fixture(scope="module")
+def first_build(tmp_path_factory):
+    project = tmp_path_factory.mktemp("project")
+    (project / NATIVE).mkdir(parents=True)
+    for name in ["setup.py", "pyproject.toml", "README.md", NATIVE / "checkout.py"]:
+        shutil.copy(ROOT / name, project / name)
+    for name, text in SOURCES.items():
+        (project / NATIVE / name).write_text(text)
+    (project / "compiler").write_text(COMPILER)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(project)
+        assert rebuilt("build", "build_ext", "--inplace") == ["z_first", "m_second", "a_third"]
+    return project
 
 
-def test_a_missing_module_is_named(tmp_path):
-    """A tool that freezes a program cannot see a cimport, and so leaves out such a module as this."""
-    shutil.copytree(Path(game.__file__).parents[2], tmp_path / "aoc_ext", ignore=shutil.ignore_patterns("history.*"))
-    result = run([sys.executable, "-E", "-S", "-c", "import aoc_ext"], cwd=tmp_path)
-    assert "no module named aoc_ext._native.day15.history." in result.stderr
+@pytest.fixture(autouse=True)
+def project(first_build, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(first_build, tmp_path / "project"))
 
 
-def test_a_stray_setup_py_does_not_hide_the_installed_kernels(unbuilt, tmp_path):
-    site = tmp_path / "site-packages"
-    shutil.copytree(Path(game.__file__).parents[2], site / "aoc_ext")
-    (site / "setup.py").touch()
-    options = {"cwd": unbuilt, "env": ENVIRONMENT | {"PYTHONPATH": str(site)}}
-    assert run([sys.executable, "-S", "-m", "aoc_ext", 24, MOVEMENTS, "--part", 2], **options).stdout == "3773\n"
+def build(*arguments, **settings):
+    environment = ENVIRONMENT | {"CC": "sh compiler", "LDSHARED": "sh compiler", "CFLAGS": ""} | settings
+    return run([sys.executable, "setup.py", *(arguments or ["build_ext", "--inplace", "-j1"])], env=environment)
 
 
-@pytest.mark.parametrize("newer", ["clone", "site-packages"])
-def test_the_newer_of_two_builds_is_used(newer, unbuilt, tmp_path):
-    for name in ("clone", "site-packages"):
-        shutil.copytree(Path(game.__file__).parents[2], tmp_path / name / "aoc_ext", dirs_exist_ok=True)
-        for path in compiled_modules(tmp_path / name):  # a rebuild renews only the modules that changed
-            time = 1e9 + 100 * (name == newer and path.name.startswith("backends"))
-            os.utime(path, (time, time))
-    code = "from aoc_ext._native.day15 import game; print(game.__file__)"
-    options = {"cwd": unbuilt, "env": ENVIRONMENT | {"PYTHONPATH": str(tmp_path / "site-packages")}}
-    assert Path(run([sys.executable, "-S", "-c", code], **options).stdout).parents[3].name == newer
+def started(result):
+    return re.findall(r"building '.*\.(\w+)' extension", result.stdout)
 
 
-LAYERS = [
-    "__main__ plugin",
-    "cli",
-    "__init__",
-    "puzzles",
-    "memory_game hex_floor",
-    "writing",
-    "reading",
-    "checks copying",
-    "errors limits system_memory",
-    "_native",
-]
+def rebuilt(*arguments, **settings):
+    result = build(*arguments, **settings)
+    assert result.returncode == 0, result.stderr
+    assert (NATIVE / RECORD).read_bytes() == record_of_sources(os.getcwd())
+    return started(result)
 
 
-def imports_of(path):
-    """The package's Python files that a file imports, inside functions too."""
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            for name in node.names:
-                places = [base / f"{name.name}.py", base.with_suffix(".py"), base / "__init__.py"]
-                yield from [place for place in places if place.exists()][:1]
+def module(name):
+    return (NATIVE / (name + EXTENSION_SUFFIXES[0])).read_text()
 
 
-def test_imports_point_down_the_layers_and_form_no_circle():
-    package = ROOT / "aoc_ext"
-    depths = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
-    graph = {path: set(imports_of(path)) for path in package.rglob("*.py")}
-    depth = {path: depths[path.relative_to(package).parts[0].removesuffix(".py")] for path in graph}
-    assert [(path, used) for path in graph for used in graph[path] if depth[used] < depth[path]] == []
-    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+def restore_backup(name, text):
+    (NATIVE / name).write_text(text)
+    os.utime(NATIVE / name, (1e9, 1e9))
 
 
-KERNEL_LAYERS = ["day15", "formats", "floor", "sweep repeats", "rule", "blocks", "common"]
+def test_only_what_a_change_reaches_is_rebuilt_whatever_the_times():
+    restore_backup("rule.pxd", "cdef enum:\n    ANSWER = 808\n")
+    restore_backup("vector.h", "/* changed */")
+    (NATIVE / "a_third.pyx").touch()
+    assert rebuilt() == ["z_first", "m_second"]
+    assert "ANSWER = 0x328" in module("z_first")
 
 
-def test_cimports_point_down_the_layers():
-    def depth(path):
-        name = path.relative_to(folder).as_posix().removeprefix("day24/")
-        return next(depth for depth, layer in enumerate(KERNEL_LAYERS) if name.startswith(tuple(layer.split())))
+def test_a_wheel_gets_the_record_an_older_python_file_and_no_module_without_a_source():
+    restore_backup("__init__.py", "restored = True")
+    (NATIVE / "a_third.pyx").unlink()
+    assert started(build("build")) == []
+    [folder] = Path("build").glob(f"lib*/{NATIVE}")
+    assert (folder / "__init__.py").read_text() == "restored = True"
+    assert (folder / RECORD).read_bytes() == record_of_sources(os.getcwd())
+    assert rebuilt() == [] and not list(Path().rglob("a_third*.so"))
 
-    folder = ROOT / "aoc_ext/_native"
-    cimports = [
-        (path, path.parents[len(dots) - 1].joinpath(*module.split(".")))
-        for path in folder.rglob("*.p[xy][dx]")
-        for dots, module in re.findall(r"(?m)^from (\.+)(\S+) cimport", path.read_text("utf-8"))
-    ]
-    assert cimports and [(path, used) for path, used in cimports if depth(used) < depth(path)] == []
+
+def test_a_new_directive_or_flag_rebuilds_everything():
+    assert "-O3 -g0" in module("a_third")
+    assert len(rebuilt(CFLAGS="-g")) == 3 and "-O3 -g0" not in module("a_third")
+    Path("setup.py").write_text(Path("setup.py").read_text().replace('"cdivision": True', '"cdivision": False'))
+    assert build(CFLAGS="-g").stdout.count("Cythonizing") == 3
+
+
+def test_a_typo_ends_the_build_with_its_own_message():
+    restore_backup("rule.pxd", "cdef enum:\n    ANSWER = = 808\n")
+    result = build()
+    assert result.returncode and "rule.pxd:2:" in result.stderr and "Traceback" not in result.stderr
+    assert result.stdout.count("Cythonizing") == 1
+
+
+@pytest.mark.parametrize("stop", ["exit 1", "kill -INT $PPID; sleep 0.3"])
+def test_no_module_starts_after_a_failure_or_ctrl_c_and_the_next_build_repairs_it(stop):
+    result = build(CFLAGS="-DUNFINISHED", AFTER_COMPILING=f'case "$*" in *-shared*|*.so*) {stop};; esac')
+    assert result.returncode and started(result) == ["z_first"] and "Traceback" not in result.stderr
+    assert rebuilt() == ["z_first"] and "UNFINISHED" not in module("z_first")
+
+
+def test_a_source_that_changes_during_the_build_is_not_recorded():
+    restore_backup("vector.h", "/* before */")
+    assert "changed during the build" in build(AFTER_COMPILING=f"echo after >{NATIVE}/vector.h").stderr
+    restore_backup("vector.h", "/* before */")
+    assert rebuilt() == ["m_second"]

@@ -4,36 +4,12 @@ import os
 import sys
 from collections.abc import Callable
 
+# `python -m aoc_ext` in a checkout imports the source folder, whose own compiled modules may be missing or out of date.
+_root = os.path.dirname(os.path.dirname(__path__[0]))
+if not _root.endswith(("site-packages", "dist-packages")) and os.path.exists(os.path.join(_root, "setup.py")):
+    from .checkout import choose_build
 
-def _build_time(folder: str) -> float:
-    """When a module in `folder` was last compiled for this Python, or 0 if none was."""
-    from importlib.machinery import EXTENSION_SUFFIXES
-
-    paths = (
-        os.path.join(parent, name)
-        for parent, _, names in os.walk(folder)
-        for name in names
-        if "." + name.partition(".")[2] in EXTENSION_SUFFIXES
-    )
-    return max(map(os.path.getmtime, paths), default=0)
-
-
-def _newer_installed_kernels() -> list[str]:
-    """For a checkout, the folder of the installed package's compiled modules, unless an in-place build is newer.
-
-    `python -m aoc_ext` in a checkout imports the source folder, which holds none until they are built in place.
-    """
-    root = os.path.dirname(os.path.dirname(__path__[0]))
-    if root.endswith(("site-packages", "dist-packages")) or not os.path.exists(os.path.join(root, "setup.py")):
-        return []
-    for entry in sys.path:
-        folder = os.path.abspath(os.path.join(entry, "aoc_ext", "_native"))
-        if folder != os.path.abspath(__path__[0]) and (installed := _build_time(folder)):
-            return [folder] if installed > _build_time(__path__[0]) else []
-    return []
-
-
-__path__[:0] = _newer_installed_kernels()
+    __path__.insert(0, choose_build(_root))
 
 try:
     from .day15.game import Game
