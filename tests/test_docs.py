@@ -7,7 +7,8 @@ import shutil
 import sys
 
 import pytest
-from support import ENVIRONMENT, ROOT, linux_only, run
+from reference import after, destination, flipped, spoken
+from support import ENVIRONMENT, MOVEMENTS, ROOT, linux_only, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -27,6 +28,21 @@ def checkout(tmp_path, monkeypatch):
 def test_python_examples(session, checkout):
     results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "examples", None, 0))
     assert results.attempted and not results.failed
+
+
+def test_the_recipe_for_finding_a_bug_tells_right_solutions_from_wrong_ones():
+    section = (ROOT / "docs/python-api.md").read_text("utf-8").split("## Find the bug")[1].split("\n## ")[0]
+    recipe = {}
+    for example in doctest.DocTestParser().get_examples(section):
+        exec(example.source, recipe)
+    wrong_turn, wrong_walk, wrong_day = (recipe[f"first_wrong_{step}"] for step in ("turn", "walk", "day"))
+    numbers, text = spoken([0, 3, 6], 2020), MOVEMENTS.read_text()
+    assert wrong_turn(numbers, [0, 3, 6]) == wrong_walk(destination, text) == "no difference"
+    assert wrong_turn(numbers[:-1], [0, 3, 6]) == "turn 2020: None, but it should be 436"
+    assert wrong_turn(map(str, numbers), [0, 3, 6]) == "turn 1: '0', but it should be 0"
+    assert wrong_day(flipped(text.split()), lambda black: after(black, 1), text) == "no difference"
+    added = set(map(destination, text.split()))
+    assert wrong_day(added, lambda black: after(black, 1), text).startswith("day 0: missing [], extra [(")
 
 
 @linux_only
