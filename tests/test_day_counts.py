@@ -8,7 +8,6 @@ from support import MOVEMENTS
 
 from aoc_ext import HexFloor
 from aoc_ext._native.common import pool
-from aoc_ext._native.day24.formats.counts import count_days
 from aoc_ext.cli import days
 
 PERIOD_2, PERIOD_3 = {(0, 0), (0, 2), (3, 1)}, {(1, 1), (4, 0), (4, 2), (7, 1)}
@@ -64,5 +63,5 @@ def test_slow_days_are_passed_on_as_they_come():
         raise StopIteration(len(counts))
 
     with pytest.raises(StopIteration) as first:
-        count_days(HexFloor.parse(MOVEMENTS.read_bytes())._floor, 20_000, 20_000, receive)
+        HexFloor.parse(MOVEMENTS.read_bytes())._floor.count_days(20_000, 20_000, receive)
     assert 0 < first.value.value < 20_000

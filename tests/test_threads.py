@@ -1,8 +1,10 @@
 """A large floor's helper threads."""
 
+import contextlib
 import functools
 import os
 import random
+import time
 
 import pytest
 from reference import after
@@ -107,6 +109,22 @@ while threads() > before and time.monotonic() < deadline:
 print(count, helpers, threads() - before, os.waitpid(child, 0)[1])
 """
     assert python(code, env=ENVIRONMENT | {"AOC_EXT_THREADS": "2"}) == "5652623 1 0 0\n"
+
+
+@linux_only
+@pytest.mark.parametrize("fails", [False, True])
+def test_helpers_end_with_a_list(started, fails):
+    def receive(counts):
+        if fails:
+            raise BrokenPipeError
+
+    before = set(os.listdir("/proc/self/task"))
+    with pytest.raises(BrokenPipeError) if fails else contextlib.nullcontext():
+        sample()._floor.count_days(100, 100, receive)
+    deadline = time.monotonic() + 5  # a joined thread is listed for a moment longer
+    while (helpers := set(os.listdir("/proc/self/task")) - before) and time.monotonic() < deadline:
+        pass
+    assert started() and not helpers
 
 
 @linux_only

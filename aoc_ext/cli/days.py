@@ -124,8 +124,6 @@ class Day24(Puzzle):
         return FLOOR
 
     def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
-        from .._native.day24.formats.counts import count_days
-
         latest = array("Q")
 
         def pass_on(counts: array[int]) -> None:
@@ -134,7 +132,7 @@ class Day24(Puzzle):
             del latest[:-_BATCH_DAYS]
 
         receive(array("Q", [self.first_count]))
-        if period := count_days(self.kernel, end, _BATCH_DAYS, pass_on):  # the floor repeats, and so do its counts
+        if period := self.kernel.count_days(end, _BATCH_DAYS, pass_on):  # the floor repeats, and so do its counts
             counts = latest[-period:] * (_BATCH_DAYS // period)
             for day in range(self.kernel.day, end, len(counts)):
                 receive(counts[: end - day])

@@ -15,7 +15,6 @@ from support import run
 
 from aoc_ext import HexFloor, MemoryGame
 from aoc_ext._native import Game
-from aoc_ext._native.day24.formats.counts import count_days
 from aoc_ext._native.day24.rule.backends import use_backend
 
 
@@ -148,7 +147,7 @@ def day_by_day(days):
 
 def by_eight_days(days):
     counts = []
-    count_days(HexFloor.parse(TEXT)._floor, days, days, counts.extend)
+    HexFloor.parse(TEXT)._floor.count_days(days, days, counts.extend)
     return counts
 
 

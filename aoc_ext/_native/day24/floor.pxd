@@ -4,7 +4,6 @@ from libc.stdint cimport int64_t, uint64_t
 
 from ..common.guard cimport Guard
 from .blocks cimport Store, Table
-from .repeats cimport RepeatCheck
 from .sweep cimport Sweep
 
 
@@ -17,6 +16,8 @@ cdef class Floor:
     cdef object require_memory
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1
-    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep, RepeatCheck *check) except -1 nogil
+    cdef Sweep begin_run(self) except *
+    cdef void end_run(self, Sweep *sweep) noexcept
+    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil
     cdef int64_t counted(self) except -1
     cdef void changed(self) noexcept nogil

@@ -1,7 +1,9 @@
 """Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by sweep.pyx."""
 
 cimport cython
+from cpython cimport array as arrays
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.time cimport monotonic_ns
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 
@@ -15,9 +17,12 @@ from .blocks cimport (
     HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, free_table,
     reserve_table, word_of,
 )
-from .repeats cimport RepeatCheck, find_period, new_check
+from .repeats cimport find_period, new_check
 from .rule.backends cimport use_avx2
 from .sweep cimport Sweep, sweep_days
+
+cdef enum:
+    BATCH_NS = 50_000_000  # the longest that `count_days` holds counts back, so that slow days appear as they come
 
 UNCHECKED_SIZE = UNCHECKED_BYTES  # for system_memory.py, as Python cannot read a .pxd file
 
@@ -169,33 +174,66 @@ cdef class Floor:
         """Run on to day `target` and return the count."""
         return self.run_to(target, progress)
 
+    @cython.critical_section
+    def count_days(self, uint64_t target, uint64_t batch, receive):
+        """Run on to day `target`, and call `receive` with every day's count, in arrays of up to `batch`.
+
+        If the floor is found to repeat within `batch` days, this stops early and returns the period, and otherwise 0.
+        """
+        cdef Sweep sweep = self.begin_run()
+        cdef arrays.array counts
+        cdef uint64_t first, end, period = 0
+        cdef int64_t due
+        try:
+            while self.day < target:
+                first, end, due = self.day, min(target, self.day + batch), monotonic_ns() + BATCH_NS
+                counts = arrays.clone(arrays.array("Q"), end - first, True)
+                with nogil:
+                    while True:
+                        sweep.counts = <int64_t *>counts.data.as_voidptr + (self.day - first)
+                        period = self.sweep_towards(end, &sweep)
+                        if period or self.day == end or monotonic_ns() > due:
+                            break
+                receive(counts[:self.day - first])
+                if 0 < period <= batch:
+                    return period
+        finally:
+            self.end_run(&sweep)
+        return 0
+
     cdef int64_t run_to(self, uint64_t target, progress) except -1:
-        cdef Sweep sweep = Sweep(&self.table, &self.spare, &self.guard, NULL, NULL)
-        cdef RepeatCheck check = new_check(&self.table, self.day)
+        cdef Sweep sweep = self.begin_run()
         cdef uint64_t period
-        begin_work(&self.guard)
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
             with nogil:
                 while self.day < target:
-                    period = self.sweep_towards(target, &sweep, &check)
+                    period = self.sweep_towards(target, &sweep)
                     if period:
                         self.day = target - (target - self.day) % period
                     report(&self.guard, progress, self.day, target)
         finally:
-            stop_pool(sweep.pool)
-            free_table(&check.copy)
-            self.guard.state = IDLE
+            self.end_run(&sweep)
         return self.counted()
 
-    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep, RepeatCheck *check) except -1 nogil:
+    cdef Sweep begin_run(self) except *:
+        """Claim the floor. The caller calls `end_run` in a `finally` block."""
+        begin_work(&self.guard)
+        return Sweep(&self.table, &self.spare, &self.guard, NULL, NULL, new_check(&self.table, self.day))
+
+    cdef void end_run(self, Sweep *sweep) noexcept:
+        stop_pool(sweep.pool)
+        free_table(&sweep.repeats.copy)
+        self.guard.state = IDLE
+
+    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil:
         """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known."""
         cdef uint64_t days = min(target - self.day, <uint64_t>MARGIN)
         self.changed()  # before the sweep, because even one that fails may move the blocks
         sweep_days(sweep, days, self.require_memory)
         self.day += days
-        return find_period(check, &self.table, self.day, &self.guard, self.require_memory)
+        return find_period(&sweep.repeats, &self.table, self.day, &self.guard, self.require_memory)
 
     cdef int64_t counted(self) except -1:
         cdef uint64_t black

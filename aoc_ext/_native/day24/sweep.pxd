@@ -5,12 +5,14 @@ from libc.stdint cimport int64_t
 from ..common.guard cimport Guard
 from ..common.pool cimport Pool
 from .blocks cimport Store, Table
+from .repeats cimport RepeatCheck
 
-cdef struct Sweep:  # what one call to `advance_to` works with
+cdef struct Sweep:  # what one run of a floor works with
     Table *table
     Store *spare  # where the next days are built, so that a failure leaves `table` whole
     Guard *guard
     Pool *pool  # NULL until the floor is large
     int64_t *counts  # NULL, or a zero for each day of the next sweep, to which that day's black tiles are added
+    RepeatCheck repeats
 
 cdef int sweep_days(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil
