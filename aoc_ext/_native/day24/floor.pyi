@@ -3,8 +3,6 @@ from collections.abc import Callable, Iterator
 
 from typing_extensions import Self, disjoint_base
 
-UNCHECKED_SIZE: int
-
 @disjoint_base
 class Floor:
     def __new__(cls, require_memory: Callable[[int], None], day: int = 0) -> Floor: ...

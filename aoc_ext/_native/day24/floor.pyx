@@ -8,9 +8,7 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 
 from ..common.bits cimport highest_bit, lowest_bit, quickest_bit_count
-from ..common.guard cimport (
-    IDLE, UNCHECKED_BYTES, Guard, begin_read, begin_work, check_readable, check_unchanged, report,
-)
+from ..common.guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
 from ..common.machine cimport avx2_void
 from ..common.pool cimport stop_pool
 from .blocks cimport (
@@ -23,8 +21,6 @@ from .sweep cimport Sweep, sweep_days
 
 cdef enum:
     BATCH_NS = 50_000_000  # the longest that `count_days` holds counts back, so that slow days appear as they come
-
-UNCHECKED_SIZE = UNCHECKED_BYTES  # for system_memory.py, as Python cannot read a .pxd file
 
 
 cdef inline uint64_t count_black(const Table *table, bint avx2) noexcept nogil:
