@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
 
-    Puzzle = TypeVar("Puzzle")
+    Original = TypeVar("Original")
 
 
 def pickle_by_attributes(subclass: Any, base: Any, name: str, kernel_type: type) -> None:  # noqa: ANN401
@@ -35,7 +35,7 @@ def set_attributes(puzzle: object, state: Any) -> None:  # noqa: ANN401
         setattr(puzzle, name, value)
 
 
-def duplicate(original: Puzzle, base: type, name: str, memo: dict[int, object] | None = None) -> Puzzle:
+def duplicate(original: Original, base: type, name: str, memo: dict[int, object] | None = None) -> Original:
     """A copy with a kernel of its own. The other attributes are shared, unless `copy.deepcopy` gave a `memo`."""
     kernel = getattr(original, name)
     recipe: Any = (object.__new__, (base,), vars(original)) if type(original) is base else original.__reduce_ex__(4)

@@ -178,6 +178,6 @@ class HexFloor(Set[Tile]):
             set_attributes(self, state)
 
     def __repr__(self) -> str:
-        from .writing.titles import counted
+        from .writing.captions import quantity
 
-        return f"<HexFloor with {counted(len(self), 'black tile')} on day {self.day:,}>"
+        return f"<HexFloor with {quantity(len(self), 'black tile')} on day {self.day:,}>"

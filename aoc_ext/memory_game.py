@@ -50,7 +50,8 @@ class MemoryGame(Iterator[int]):
     def last_spoken(self, number: int) -> int | None:
         """The latest turn on which `number` was spoken, or None if it has not been."""
         number = whole(number, "number")
-        return self._game.last_spoken(number) or None if 0 <= number <= MAX_NUMBER else None
+        turn = self._game.last_spoken(number) if 0 <= number <= MAX_NUMBER else 0
+        return turn or None
 
     def copy(self) -> MemoryGame:
         """An independent game at the same turn."""
@@ -84,6 +85,6 @@ class MemoryGame(Iterator[int]):
             set_attributes(self, state)
 
     def __repr__(self) -> str:
-        from .writing.titles import opening
+        from .writing.captions import opening
 
         return f"<MemoryGame {opening(self._game)} at turn {self.turn:,}>"

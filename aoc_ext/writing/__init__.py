@@ -1,1 +1,1 @@
-"""Files and pictures, from kernels and titles. Each module is imported only when its output is asked for."""
+"""Files and pictures, made from kernels. Each module is imported only when its output is asked for."""

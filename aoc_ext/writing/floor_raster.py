@@ -8,9 +8,9 @@ from itertools import cycle
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from .._native import Floor, Progress
+from .captions import caption
 from .cells import Cells
 from .frame import CAPTION_HEIGHT, FONT_SIZE, HEXAGONS_FROM, INK, MARK, PAPER, Frame
-from .titles import caption
 
 MAX_FRAMES = 101
 

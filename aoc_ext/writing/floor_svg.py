@@ -1,9 +1,9 @@
 """The floor as SVG. Needs no library."""
 
 from .._native import Floor
+from .captions import caption
 from .cells import Cells
 from .frame import CAPTION_HEIGHT, FONT_SIZE, GROUT, GROUT_FROM, INK, MARK, PAPER, ROW_PITCH, Frame
-from .titles import caption
 
 MAX_TILES = 100_000  # about 10 MB
 NOTEBOOK_TILES = 2_000

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from .._native import Progress
 from .._native.day15.histogram import Histogram
-from .titles import counted, opening
+from .captions import opening, quantity
 
 MAX_DOTS = 20_000
 
@@ -25,7 +25,7 @@ def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
         grid, extent = np.asarray(histogram.finish(progress)).T, (0, turns, 0, histogram.ceiling)
         image = axes.imshow(grid, norm=LogNorm(), origin="lower", extent=extent, aspect="auto", interpolation="nearest")
         figure.colorbar(image, label="Turns in each cell")
-    title = f"The memory game from {opening(game)}: {counted(turns, 'turn')}"
+    title = f"The memory game from {opening(game)}: {quantity(turns, 'turn')}"
     axes.set(title=title, xlabel="Turn", ylabel="Number spoken")
     for axis in (axes.xaxis, axes.yaxis):
         # To reach its default of two ticks, Matplotlib would give up whole numbers.

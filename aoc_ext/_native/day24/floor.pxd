@@ -19,5 +19,5 @@ cdef class Floor:
     cdef Sweep begin_run(self) except *
     cdef void end_run(self, Sweep *sweep) noexcept
     cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil
-    cdef int64_t counted(self) except -1
+    cdef int64_t black_count(self) except -1
     cdef void changed(self) noexcept nogil

@@ -84,7 +84,7 @@ cdef class Floor:
     @cython.critical_section
     def count(self):
         """How many tiles are black."""
-        return self.counted()
+        return self.black_count()
 
     def covers(self, Floor other not None):
         """Whether every black tile of `other` is black here."""
@@ -211,7 +211,7 @@ cdef class Floor:
                     report(&self.guard, progress, self.day, target)
         finally:
             self.end_run(&sweep)
-        return self.counted()
+        return self.black_count()
 
     cdef Sweep begin_run(self) except *:
         """Claim the floor. The caller calls `end_run` in a `finally` block."""
@@ -231,7 +231,7 @@ cdef class Floor:
         self.day += days
         return find_period(&sweep.repeats, &self.table, self.day, &self.guard, self.require_memory)
 
-    cdef int64_t counted(self) except -1:
+    cdef int64_t black_count(self) except -1:
         cdef uint64_t black
         check_readable(&self.guard)
         if self.black < 0:

@@ -76,11 +76,12 @@ cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, requi
     cdef Table *table = sweep.table
     cdef uint64_t[MARGIN] counts
     cdef Place place
+    cdef int i
     place.key, place.absent, place.flags = key_beside(table.places[beside].key, side), 0, 0
     if find_slot(table, place.key).index:  # it has just been added, beside another block
         return 0
-    for side in range(9):
-        place.around[side] = find_slot(table, key_beside(place.key, side)).index
+    for i in range(9):
+        place.around[i] = find_slot(table, key_beside(place.key, i)).index
     reserve_store(sweep.spare, table.count + 1, require_memory)
     memset(counts, 0, sizeof(counts))
     visitor()(&sweep.spare.blocks[table.count], table.store.blocks, &place, days, counts if sweep.counts else NULL)

@@ -61,7 +61,7 @@ def to_array(Floor floor not None, allocate):
     cdef Py_buffer view
     with cython.critical_section(floor):
         begin_read(&reader, &floor.guard)
-        array = allocate(floor.counted())
+        array = allocate(floor.black_count())
         PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
         try:
             check_unchanged(&reader)

@@ -3,7 +3,7 @@
 from .._native import Floor, Game
 
 
-def counted(count: int, noun: str) -> str:
+def quantity(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -14,4 +14,4 @@ def opening(game: Game) -> str:
 
 
 def caption(floor: Floor) -> str:
-    return f"Day {floor.day:,}: {counted(floor.count(), 'black tile')}"
+    return f"Day {floor.day:,}: {quantity(floor.count(), 'black tile')}"
