@@ -132,7 +132,9 @@ class HexFloor(Set[Tile]):
         """Write a .gif that runs from today to day `days`. This floor stays at its day."""
         from .writing.export import animate_floor
 
-        end = integer(days, "`days` is the last day, not a count, and", self.day, MAX_DAY)
+        end = integer(days, "days", 0, MAX_DAY)
+        if end < self.day:
+            raise ValueError(f"days is the last day, not a count, so it must be at least {self.day:,}")
         animate_floor(self._floor, path, end, progress)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:

@@ -203,6 +203,8 @@ def test_what_is_not_a_black_tile_is_not_in_the_floor(thing):
         (lambda floor: floor.advance_to(LIMIT + 1), ValueError, "1,000,000,000"),
         (lambda floor: floor.advance_to(0), ValueError, "go back"),
         (lambda floor: floor.animate("never.gif", 0), ValueError, "last day, not a count.*at least 1"),
+        (lambda floor: floor.animate("never.gif", LIMIT + 1), ValueError, "^days is past the limit"),
+        (lambda floor: floor.animate("never.gif", 2.0), TypeError, "^days must be an integer"),
         (lambda floor: floor.advance_to(3.7), TypeError, "float"),
         (lambda floor: floor.__init__([(4, 0), (1, 0)]), ValueError, "even"),
         (lambda floor: HexFloor("ee"), TypeError, "parse"),
