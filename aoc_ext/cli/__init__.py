@@ -73,7 +73,9 @@ def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
     if options.step is not None:
         integer(options.step, f"--{kind.steps}", kind.least, kind.limit)
     if options.output is not None:
-        kind.formats().check(options.output)
+        from ..writing import formats
+
+        formats.check(options.day, options.output)
     try:
         inline = None if os.path.lexists(options.file) else kind.inline_input(options.file)
         puzzle = kind(read_input(options) if inline is None else inline)

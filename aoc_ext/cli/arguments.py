@@ -47,8 +47,10 @@ def parse(argv: Sequence[str], stdin_is_terminal: bool) -> Options:
     if options.step is not None and options.step < puzzle.least:
         parser.error(f"argument --{puzzle.steps}: {puzzle.steps} count from {puzzle.least}")
     if options.output is not None:
+        from ..writing.formats import suffix_of
+
         try:
-            puzzle.formats().suffix_of(options.output)
+            suffix_of(options.day, options.output)
         except ValueError as error:
             parser.error(str(error))
     if options.from_stdin and stdin_is_terminal and "-" not in argv:

@@ -17,7 +17,6 @@ from ..system_memory import require_memory
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .._native.day15.histogram import Histogram
-    from ..writing.formats import Formats
 
 _BATCH_DAYS = 1 << 14
 _DENSITY = 0.22  # a growing floor has about _DENSITY * days**2 black tiles
@@ -37,10 +36,6 @@ class Puzzle(ABC):
 
     @abstractmethod
     def __init__(self, data: bytes) -> None: ...
-
-    @staticmethod
-    @abstractmethod
-    def formats() -> Formats: ...
 
     @abstractmethod
     def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
@@ -72,12 +67,6 @@ class Day15(Puzzle):
     def __init__(self, data: bytes) -> None:
         self.kernel = Game(read_numbers(data).tobytes(), require_memory)
         self.first, self.parts = 1, {1: PART_1_TURN, 2: PART_2_TURN}
-
-    @staticmethod
-    def formats() -> Formats:
-        from ..writing.formats import GAME
-
-        return GAME
 
     @staticmethod
     def inline_input(argument: str) -> bytes | None:
@@ -117,12 +106,6 @@ class Day24(Puzzle):
         self.first, self.first_count = self.kernel.day, self.kernel.count()
         self.parts = {1: self.first, 2: PART_2_DAY}
 
-    @staticmethod
-    def formats() -> Formats:
-        from ..writing.formats import FLOOR
-
-        return FLOOR
-
     def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
         latest = array("Q")
 
@@ -140,7 +123,7 @@ class Day24(Puzzle):
     def writer(self, path: str, end: int) -> Callable[[Progress], None]:
         from ..writing.export import animate_floor, save_floor
 
-        if self.formats().suffix_of(path) == ".gif":
+        if path.lower().endswith(".gif"):
             start = self.kernel.copy()
             return lambda progress: animate_floor(start, path, end, progress)
 

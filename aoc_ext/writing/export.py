@@ -7,7 +7,7 @@ from .files import Path, replace
 
 
 def save_floor(floor: Floor, path: Path) -> None:
-    suffix = formats.FLOOR.check(path)
+    suffix = formats.check(24, path)
     if suffix == ".rle":
         from . import rle
 
@@ -25,7 +25,7 @@ def save_floor(floor: Floor, path: Path) -> None:
 
 
 def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> None:
-    if formats.FLOOR.check(path) != ".gif":
+    if formats.check(24, path) != ".gif":
         raise ValueError("an animation's file name must end in .gif")
     from . import floor_raster
 
@@ -33,7 +33,7 @@ def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> Non
 
 
 def plot_game(histogram: Histogram, path: Path, progress: Progress) -> None:
-    suffix = formats.GAME.check(path)
+    suffix = formats.check(15, path)
     from . import sequence
 
     replace(path, [sequence.plot(histogram, suffix[1:], progress)])
