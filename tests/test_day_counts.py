@@ -9,13 +9,16 @@ from support import MOVEMENTS
 from aoc_ext import HexFloor
 from aoc_ext._native.common import pool
 from aoc_ext.cli import days
+from aoc_ext.cli.options import Options
 
 PERIOD_2, PERIOD_3 = {(0, 0), (0, 2), (3, 1)}, {(1, 1), (4, 0), (4, 2), (7, 1)}
 
 
 def listed(floor, end):
-    puzzle, counts = days.Day24(floor.to_rle().encode()), array("Q")
-    puzzle.list_values(end, counts.extend)
+    options, counts = Options(), array("Q")
+    options.step = end
+    puzzle = days.Day24(floor.to_rle().encode(), options)
+    puzzle.list_values(counts.extend)
     return counts.tolist(), puzzle.kernel.day
 
 

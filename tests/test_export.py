@@ -11,7 +11,7 @@ from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only
 
 from aoc_ext import HexFloor, MemoryGame
 from aoc_ext.cli import main
-from aoc_ext.writing import rle
+from aoc_ext.writing import floor_raster, rle
 
 ENDLESS = [24, MOVEMENTS, "--days", "1e9"]  # a refusal that came after the work would never come
 
@@ -78,6 +78,49 @@ def test_a_missing_extra_is_reported_before_the_work(tmp_path, arguments, name):
     code = "import sys; sys.modules['PIL'] = sys.modules['matplotlib'] = None; import aoc_ext.cli as c; exit(c.main())"
     result = run([sys.executable, "-c", code, *arguments, "-o", tmp_path / name])
     assert_refused(result, "pip install " + {15: "matplotlib`", 24: "pillow`"}[arguments[0]], "pipx", "uvx")
+
+
+@pytest.mark.parametrize("form", ["--json", "--list"])
+@pytest.mark.parametrize(
+    ("day", "names"), [(24, ["a.png", "a.gif", "a.rle", "b.GIF", "a.svg", "a.png"]), (15, ["a.png", "b.png"])]
+)
+def test_every_file_is_written_as_it_would_be_alone(tmp_path, monkeypatch, capsys, day, names, form):
+    monkeypatch.chdir(tmp_path)
+    command = ["24", str(MOVEMENTS), "--days=3"] if day == 24 else ["15", "0,3,6", "--turns=30000"]
+    assert main([*command, form, *(f"-o{name}" for name in names)]) == 0
+    printed = capsys.readouterr()
+    for name in set(names):
+        assert main([*command, form, "-o", f"alone-{name}"]) == 0 and capsys.readouterr() == printed
+        assert (tmp_path / name).read_bytes() == (tmp_path / f"alone-{name}").read_bytes()
+
+
+@pytest.mark.parametrize(("name", "status"), [("missing/b.png", 1), ("b.txt", 2), ("input.rle", 1)])
+def test_every_path_is_checked_before_the_work(tmp_path, name, status):
+    shutil.copy(MOVEMENTS, tmp_path / "input.rle")
+    result = cli(24, "input.rle", "--days", "1e9", "-o", "a.rle", "-o", name, "-o", "c.rle", cwd=tmp_path)
+    assert_refused(result, name, status=status)
+    assert os.listdir(tmp_path) == ["input.rle"]
+
+
+@linux_only
+def test_two_formats_cannot_share_a_file(tmp_path):
+    (tmp_path / "link.svg").symlink_to("floor.rle")
+    assert_refused(cli(*ENDLESS, "-o", "floor.rle", "-o", "link.svg", cwd=tmp_path), "link.svg", "same file")
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(MemoryError(), "not enough memory"), (RuntimeError("odd"), "odd"), (OSError("full"), "full")]
+)
+def test_a_failed_file_does_not_stop_the_others(tmp_path, monkeypatch, capsys, error, words):
+    def fail(floor):
+        raise error
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(floor_raster, "png", fail)
+    assert main(["24", str(MOVEMENTS), "--days=1000", "-o", "a.png", "-o", "huge.svg", "-o", "a.rle"]) == 1
+    first, second = capsys.readouterr().err.splitlines()
+    assert first == f"aoc-ext: a.png: {words}" and second.startswith("aoc-ext: huge.svg: an SVG of 233,981 tiles")
+    assert os.listdir() == ["a.rle"] and len(HexFloor.parse((tmp_path / "a.rle").read_bytes())) == 233_981
 
 
 @linux_only

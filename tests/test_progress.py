@@ -12,6 +12,7 @@ from support import ENVIRONMENT, MOVEMENTS, NUMBERS, linux_only
 
 from aoc_ext.cli import progress as progress_module
 from aoc_ext.cli.days import Day24
+from aoc_ext.cli.options import Options
 from aoc_ext.cli.progress import ProgressBar
 
 LONG_RUN = [24, MOVEMENTS, "--days", "1e5"]
@@ -89,7 +90,7 @@ def test_the_bar_follows_a_resized_terminal(monkeypatch):
         open(reader),
         open(writer, "w") as terminal,
         redirect_stderr(terminal),
-        ProgressBar(Day24(b"e"), True) as progress,
+        ProgressBar(Day24(b"e", Options()), True) as progress,
     ):
         resize(writer, 100)
         progress(10, 100)
@@ -100,7 +101,7 @@ def test_the_bar_follows_a_resized_terminal(monkeypatch):
 def test_no_bar_in_the_first_second(capsys, monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: now)
     now = 0
-    with ProgressBar(Day24(b"e\ne"), shown=True) as progress:
+    with ProgressBar(Day24(b"e\ne", Options()), shown=True) as progress:
         now = 0.9
         progress(10, 100)
         assert capsys.readouterr().err == ""
@@ -110,7 +111,7 @@ def test_no_bar_in_the_first_second(capsys, monkeypatch):
 
 
 def test_late_days_weigh_more():
-    puzzle = Day24(MOVEMENTS.read_bytes())
+    puzzle = Day24(MOVEMENTS.read_bytes(), Options())
     assert puzzle.work(0)[0] == 0
     assert puzzle.work(5000)[0] / puzzle.work(10_000)[0] == pytest.approx(1 / 8, rel=0.05)
 
@@ -118,7 +119,7 @@ def test_late_days_weigh_more():
 def test_a_second_pass_starts_a_new_bar(capsys, monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: now)
     now = 0
-    with ProgressBar(Day24(b"e\ne"), shown=True) as progress:
+    with ProgressBar(Day24(b"e\ne", Options()), shown=True) as progress:
         now = 2
         progress(100, 100)
         assert "100%" in capsys.readouterr().err

@@ -6,7 +6,6 @@ from array import array
 
 from ..checks import integer
 from ..errors import InputError
-from ..puzzles import check_reachable
 from .days import PUZZLES, Puzzle
 from .options import Options
 from .progress import ProgressBar
@@ -18,21 +17,15 @@ def main(argv: list[str] | None = None) -> int:
     open_output()
     try:
         try:
-            _run(_options(sys.argv[1:] if argv is None else argv))
+            return _run(_options(sys.argv[1:] if argv is None else argv))
         finally:
             print_results("")  # flushes what --help left, so that a failure to write it is reported too
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader has all it wants, as with `| head`
-        return 1
-    except OSError as error:
-        print_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except MemoryError as error:
-        print_error(str(error) or "not enough memory")
-    except (ValueError, ImportError) as error:
-        print_error(str(error))
-    else:
-        return 0
+        pass
+    except (OSError, MemoryError, ValueError, ImportError) as error:
+        print_error(error)
     return 1
 
 
@@ -47,48 +40,48 @@ def _options(argv: list[str]) -> Options:
     return parse(argv, os.isatty(0))
 
 
-def _run(options: Options) -> None:
-    puzzle, targets = _prepare(options)
-    end = targets[f"part{puzzle.shown_part}"] if len(targets) > 1 else max(targets.values())
-    write = puzzle.writer(options.output, end) if options.output is not None else None
-    unprinted = None
-    # The results are printed first, so that they are not lost if the file cannot be written.
+def _run(options: Options) -> int:
+    puzzle, unprinted, status = _prepare(options), None, 0
+    # The results are printed first, so that they are not lost if a file cannot be written.
     try:
         if options.list:
-            _list(options, puzzle, end)
+            _list(options, puzzle)
         else:
-            _answer(options, puzzle, targets)
-    except OSError as error:  # if they cannot be printed, as with a closed pipe, the file is still written
+            _answer(options, puzzle)
+    except OSError as error:  # if they cannot be printed, as with a closed pipe, the files are still written
         unprinted = error
-    if write:
-        with _progress(options, puzzle) as progress:
-            write(progress)
+    for path in options.outputs:
+        try:
+            with _progress(options, puzzle) as progress:
+                puzzle.write(path, progress)
+        except Exception as error:  # whatever stops one file, the others are still written
+            print_error(error, path)
+            status = 1
     if unprinted:
         raise unprinted
+    return status
 
 
-def _prepare(options: Options) -> tuple[Puzzle, dict[str, int]]:
-    """Check all that can be checked early. Returns the puzzle, and the steps asked about under their --json names."""
+def _prepare(options: Options) -> Puzzle:
+    """Read the input, and check all that can be checked before the work."""
     kind = PUZZLES[options.day]
     if options.step is not None:
         integer(options.step, f"--{kind.steps}", kind.least, kind.limit)
-    if options.output is not None:
+    suffixes: dict[str, str] = {}
+    for path in options.outputs:
         from ..writing import formats
 
-        formats.check(options.day, options.output)
+        suffix = formats.check(options.day, path)
+        if suffixes.setdefault(os.path.realpath(path), suffix) != suffix:
+            raise ValueError(f"{path}: a link makes this the same file as another output; choose another name")
     try:
         inline = None if os.path.lexists(options.file) else kind.inline_input(options.file)
-        puzzle = kind(read_input(options) if inline is None else inline)
-        parts = {f"part{part}": step for part, step in puzzle.parts.items() if options.part in (None, part)}
-        targets = parts if options.step is None else {"value": options.step}
-        advice = ": give --days N for a later day, or --part 1 for its count as saved"
-        check_reachable(min(targets.values()), puzzle.first, advice)
+        return kind(read_input(options) if inline is None else inline, options)
     except InputError as error:
         raise InputError(f"{options.input_name}: {error}") from None
-    return puzzle, targets
 
 
-def _list(options: Options, puzzle: Puzzle, end: int) -> None:
+def _list(options: Options, puzzle: Puzzle) -> None:
     """Print the `n value` lines of an OEIS b-file."""
     from .._native.common.listing import numbered_lines
 
@@ -100,15 +93,15 @@ def _list(options: Options, puzzle: Puzzle, end: int) -> None:
         print_results(numbered_lines(step, values))
         step += len(values)
         if progress:
-            progress(step - 1, end)
+            progress(step - 1, puzzle.end)
 
     with _progress(options, puzzle, hidden=os.isatty(1)) as progress:
-        puzzle.list_values(end, print_lines)
+        puzzle.list_values(print_lines)
 
 
-def _answer(options: Options, puzzle: Puzzle, targets: dict[str, int]) -> None:
+def _answer(options: Options, puzzle: Puzzle) -> None:
     with _progress(options, puzzle) as progress:
-        answers = {name: puzzle.value_on(target, progress) for name, target in targets.items()}
+        answers = {name: puzzle.value_on(target, progress) for name, target in puzzle.targets.items()}
     if options.json:
         import json
 

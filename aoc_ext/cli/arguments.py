@@ -46,11 +46,11 @@ def parse(argv: Sequence[str], stdin_is_terminal: bool) -> Options:
     options.step = getattr(options, puzzle.steps)
     if options.step is not None and options.step < puzzle.least:
         parser.error(f"argument --{puzzle.steps}: {puzzle.steps} count from {puzzle.least}")
-    if options.output is not None:
+    for path in options.outputs:
         from ..writing.formats import suffix_of
 
         try:
-            suffix_of(options.day, options.output)
+            suffix_of(options.day, path)
         except ValueError as error:
             parser.error(str(error))
     if options.from_stdin and stdin_is_terminal and "-" not in argv:
@@ -81,9 +81,8 @@ def _parser() -> argparse.ArgumentParser:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print one JSON object")
     form.add_argument("--list", action="store_true", help="print an 'n value' line for every turn or day")
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", help="also write a .png or .svg picture; for day 24, or a .gif or Golly .rle"
-    )
+    files = "also write a .png or .svg picture, or for day 24 a .gif or Golly .rle; may be repeated"
+    parser.add_argument("-o", "--output", dest="outputs", action="append", metavar="FILE", help=files)
     parser.add_argument("--quiet", action="store_true", help="show no progress bar")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     return parser

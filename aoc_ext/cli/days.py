@@ -10,20 +10,17 @@ from .._native import Floor, Game, Progress
 from ..checks import input_bytes
 from ..errors import InputError
 from ..limits import MAX_DAY, MAX_TURN
-from ..puzzles import PART_1_TURN, PART_2_DAY, PART_2_TURN
+from ..puzzles import PART_1_TURN, PART_2_DAY, PART_2_TURN, check_reachable
 from ..reading import read_floor, read_numbers
 from ..system_memory import require_memory
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .._native.day15.histogram import Histogram
+from .options import Options
 
 _BATCH_DAYS = 1 << 14
 _DENSITY = 0.22  # a growing floor has about _DENSITY * days**2 black tiles
 
 
 class Puzzle(ABC):
-    """One day's input, read into its kernel. A step is a turn or a day."""
+    """One day's input, read into its kernel, and what is asked of it. A step is a turn or a day."""
 
     steps: str  # what they are called
     least: int  # the first step that can be asked for
@@ -31,19 +28,24 @@ class Puzzle(ABC):
     shown_part: int  # the part that a list or a file covers when both are solved
     work_unit: str
     kernel: Game | Floor
-    first: int  # the first step that this input has a value for
-    parts: dict[int, int]  # the step that each part asks about
 
     @abstractmethod
-    def __init__(self, data: bytes) -> None: ...
+    def __init__(self, data: bytes, options: Options) -> None: ...
+
+    def choose_steps(self, options: Options, first: int, parts: dict[int, int]) -> None:
+        """`first` is the first step that this input has a value for. `parts` has the step that each part asks about."""
+        asked = {f"part{part}": step for part, step in parts.items() if options.part in (None, part)}
+        self.targets = asked if options.step is None else {"value": options.step}  # under their --json names
+        self.first = first
+        self.end = parts[options.part or self.shown_part] if options.step is None else options.step  # of a list or file
 
     @abstractmethod
-    def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
+    def list_values(self, receive: Callable[[array[int]], None]) -> None:
         """Call `receive` with the value of each step from `first` to `end`, in batches."""
 
     @abstractmethod
-    def writer(self, path: str, end: int) -> Callable[[Progress], None]:
-        """A function that writes the file for steps up to `end`, wherever on that way the kernel is by then."""
+    def write(self, path: str, progress: Progress) -> None:
+        """Write one of the files that were asked for, however far the answers or the list have taken the kernel."""
 
     @abstractmethod
     def work(self, step: int) -> tuple[int, str]:
@@ -62,11 +64,15 @@ class Puzzle(ABC):
 class Day15(Puzzle):
     steps, least, limit, shown_part, work_unit = "turns", 1, MAX_TURN, 1, "turns"
     kernel: Game
-    histogram: Histogram | None = None  # for a plot, it plays the game and counts the turns on the way
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, options: Options) -> None:
         self.kernel = Game(read_numbers(data).tobytes(), require_memory)
-        self.first, self.parts = 1, {1: PART_1_TURN, 2: PART_2_TURN}
+        self.choose_steps(options, 1, {1: PART_1_TURN, 2: PART_2_TURN})
+        self.histogram = None  # for a plot, it plays the game and counts the turns on the way
+        if options.outputs:
+            from .._native.day15.histogram import Histogram
+
+            self.histogram = Histogram(self.kernel, self.end)
 
     @staticmethod
     def inline_input(argument: str) -> bytes | None:
@@ -82,16 +88,15 @@ class Day15(Puzzle):
             self.histogram.finish(progress)
         return super().value_on(step, progress)
 
-    def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
-        while numbers := self.histogram.batch() if self.histogram else self.kernel.batch(end):
+    def list_values(self, receive: Callable[[array[int]], None]) -> None:
+        while numbers := self.histogram.batch() if self.histogram else self.kernel.batch(self.end):
             receive(numbers)
 
-    def writer(self, path: str, end: int) -> Callable[[Progress], None]:
-        from .._native.day15.histogram import Histogram
+    def write(self, path: str, progress: Progress) -> None:
         from ..writing.export import plot_game
 
-        self.histogram = histogram = Histogram(self.kernel, end)
-        return lambda progress: plot_game(histogram, path, progress)
+        assert self.histogram
+        plot_game(self.histogram, path, progress)
 
     def work(self, step: int) -> tuple[int, str]:
         return step, ""
@@ -101,12 +106,15 @@ class Day24(Puzzle):
     steps, least, limit, shown_part, work_unit = "days", 0, MAX_DAY, 2, "tiles"
     kernel: Floor
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, options: Options) -> None:
         self.kernel = read_floor(data)
-        self.first, self.first_count = self.kernel.day, self.kernel.count()
-        self.parts = {1: self.first, 2: PART_2_DAY}
+        self.choose_steps(options, self.kernel.day, {1: self.kernel.day, 2: PART_2_DAY})
+        check_reachable(self.end, self.first, ": give --days N for a later day, or --part 1 for its count as saved")
+        self.first_count = self.kernel.count()
+        # An animation runs the days again, from a copy of the first.
+        self.first_floors = {path: self.kernel.copy() for path in options.outputs if path.lower().endswith(".gif")}
 
-    def list_values(self, end: int, receive: Callable[[array[int]], None]) -> None:
+    def list_values(self, receive: Callable[[array[int]], None]) -> None:
         latest = array("Q")
 
         def pass_on(counts: array[int]) -> None:
@@ -115,23 +123,19 @@ class Day24(Puzzle):
             del latest[:-_BATCH_DAYS]
 
         receive(array("Q", [self.first_count]))
-        if period := self.kernel.count_days(end, _BATCH_DAYS, pass_on):  # the floor repeats, and so do its counts
+        if period := self.kernel.count_days(self.end, _BATCH_DAYS, pass_on):  # the floor and its counts repeat
             counts = latest[-period:] * (_BATCH_DAYS // period)
-            for day in range(self.kernel.day, end, len(counts)):
-                receive(counts[: end - day])
+            for day in range(self.kernel.day, self.end, len(counts)):
+                receive(counts[: self.end - day])
 
-    def writer(self, path: str, end: int) -> Callable[[Progress], None]:
+    def write(self, path: str, progress: Progress) -> None:
         from ..writing.export import animate_floor, save_floor
 
-        if path.lower().endswith(".gif"):
-            start = self.kernel.copy()
-            return lambda progress: animate_floor(start, path, end, progress)
-
-        def save(progress: Progress) -> None:
-            self.kernel.advance_to(end, progress)
+        if path in self.first_floors:
+            animate_floor(self.first_floors[path], path, self.end, progress)
+        else:
+            self.kernel.advance_to(self.end, progress)
             save_floor(self.kernel, path)
-
-        return save
 
     def work(self, step: int) -> tuple[int, str]:
         """A day costs as much as it has tiles, so days are weighted by an estimate."""

@@ -12,8 +12,10 @@ class Options:
     step: int | None = None  # from --turns or --days
     json: bool = False
     list: bool = False
-    output: str | None = None
     quiet: bool = False
+
+    def __init__(self) -> None:
+        self.outputs: list[str] = []
 
     @property
     def from_stdin(self) -> bool:

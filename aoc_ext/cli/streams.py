@@ -14,8 +14,9 @@ def read_input(options: Options) -> bytes:
     try:
         with open(0 if options.from_stdin else options.file, "rb", closefd=not options.from_stdin) as file:
             status = os.fstat(file.fileno())
-            if options.output and _is_the_input(options.output, options, status):
-                raise InputError("the output file is the input file; choose another name")
+            for path in options.outputs:
+                if _is_the_input(path, options, status):
+                    raise InputError(f"the output file {path} is the input file; choose another name")
             check_size(status.st_size)
             chunks, size = [], 0
             while size <= MAX_INPUT and (chunk := file.read(max(status.st_size - size, 1 << 16))):
@@ -78,7 +79,12 @@ def escaped(message: str) -> str:
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in message)
 
 
-def print_error(message: str) -> None:
-    """Report a failure in one line."""
+def print_error(error: Exception, path: str | None = None) -> None:
+    """Report a failure in one line, with the file that it concerns."""
+    message = str(error) or ("not enough memory" if isinstance(error, MemoryError) else repr(error))
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    elif path:
+        message = f"{path}: {message}"
     if sys.stderr is not None:
         print(f"{PROGRAM}: {escaped(message)}", file=sys.stderr)
