@@ -5,12 +5,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 from reference import neighbours, spoken
-from support import MOVEMENTS, NUMBERS, assert_refused, cli
+from support import ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli
 
 from aoc_ext import HexFloor, MemoryGame, writing
 from aoc_ext._native.day15.histogram import Histogram
@@ -280,3 +281,27 @@ def test_the_command_line_plots_the_turns_that_it_plays_for_its_results(tmp_path
     assert listed.result().stdout.splitlines() == [f"{turn} {number}" for turn, number in enumerate(numbers, 1)]
     for name in ("answer.png", "list.png"):
         assert (tmp_path / name).read_bytes() == (tmp_path / "method.png").read_bytes()
+
+
+SETTINGS = {"text.usetex": True, "svg.image_inline": False, "image.cmap": "no_such_map", "savefig.dpi": 5}
+
+
+@pytest.mark.parametrize("variable", ["module://matplotlib_inline.backend_inline", "no_such_back_end"])
+def test_the_command_plots_whatever_matplotlibs_settings_are(tmp_path, variable):
+    lines = [f"{name}: {value}\n" for name, value in (SETTINGS | {"backend": "module://missing"}).items()]
+    (tmp_path / "matplotlibrc").write_text("".join(lines))
+    arguments = [15, "0,3,6", "--turns", 30_000, "-o", "plot.svg", "-o", "plot.png"]
+    result = cli(*arguments, cwd=tmp_path, env=ENVIRONMENT | {"MPLBACKEND": variable})
+    assert result.returncode == 0, result.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["matplotlibrc", "plot.png", "plot.svg"]
+    assert "data:image/png;base64" in (tmp_path / "plot.svg").read_text()
+    MemoryGame([0, 3, 6]).plot(tmp_path / "plain.png", 30_000)
+    assert (tmp_path / "plot.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
+
+
+def test_plots_on_several_threads_leave_a_programs_settings_as_they_were(tmp_path):
+    paths = [tmp_path / f"{thread}.png" for thread in range(3)]
+    with matplotlib.rc_context(SETTINGS), ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda path: MemoryGame([0]).plot(path, 100), paths))
+        assert {name: matplotlib.rcParams[name] for name in SETTINGS} == SETTINGS
+    assert len({path.read_bytes() for path in paths}) == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Callable
@@ -95,6 +96,8 @@ class Day15(Puzzle):
     def write(self, path: str, progress: Progress) -> None:
         from ..writing.export import plot_game
 
+        # Jupyter sets this, and Matplotlib fails on import if that back end is not installed. A plot needs none.
+        os.environ.pop("MPLBACKEND", None)
         assert self.histogram
         plot_game(self.histogram, path, progress)
 

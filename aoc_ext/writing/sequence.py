@@ -1,8 +1,10 @@
 """Day 15's sequence as a plot: a dot for each turn, or their density once there are too many to tell apart."""
 
 import io
+import threading
 
 import numpy as np
+from matplotlib import style
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -13,16 +15,26 @@ from .captions import opening, quantity
 
 MAX_DOTS = 20_000
 
+_STYLE_LOCK = threading.Lock()  # Matplotlib has one set of settings for all threads
+
 
 def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
+    counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
+    file = io.BytesIO()
+    with _STYLE_LOCK, style.context("default"):  # a user's settings may need LaTeX, or put images in other files
+        _figure(histogram, counts).savefig(file, format=file_format)
+    return file.getvalue()
+
+
+def _figure(histogram: Histogram, counts: memoryview | None) -> Figure:
     game, turns = histogram.game, histogram.turns
-    figure = Figure(figsize=(9, 5.5), dpi=120, layout="constrained")  # not pyplot: no window, no global state
+    figure = Figure(figsize=(9, 5.5), dpi=120, layout="constrained")  # not pyplot, which could open a window
     axes = figure.subplots()
-    if turns <= MAX_DOTS:
+    if counts is None:
         numbers = game.restarted().take(turns)
         axes.scatter(np.arange(1, turns + 1), numbers, s=max(2, min(30, 10_000 / turns)), linewidths=0)
     else:
-        grid, extent = np.asarray(histogram.finish(progress)).T, (0, turns, 0, histogram.ceiling)
+        grid, extent = np.asarray(counts).T, (0, turns, 0, histogram.ceiling)
         image = axes.imshow(grid, norm=LogNorm(), origin="lower", extent=extent, aspect="auto", interpolation="nearest")
         figure.colorbar(image, label="Turns in each cell")
     title = f"The memory game from {opening(game)}: {quantity(turns, 'turn')}"
@@ -31,6 +43,4 @@ def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
         # To reach its default of two ticks, Matplotlib would give up whole numbers.
         axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axis.set_major_formatter("{x:,.0f}")
-    file = io.BytesIO()
-    figure.savefig(file, format=file_format)
-    return file.getvalue()
+    return figure
