@@ -46,6 +46,17 @@ def test_encodings_and_line_ends(day, line_end, bom, encoding, note):
 
 
 @pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("start", ["\u0412\u0432\u043e\u0434:\n", "\u200b", "\u3000", "\u4e00:\n", "\U00020b9f:\n"])
+def test_a_wide_first_character_is_read_rightly_or_the_missing_bom_is_named(day, encoding, start):
+    assert meaning(day, ("\ufeff" + start + CLEAN[day]).encode(encoding)) == MEANING[day]
+    try:
+        assert meaning(day, (start + CLEAN[day]).encode(encoding)) == MEANING[day]
+    except InputError as error:
+        assert "lacks a BOM" in str(error)
+
+
+@pytest.mark.parametrize("day", CLEAN)
 @pytest.mark.parametrize("line_break", "\v\f\x85\u2028\u2029")
 def test_rarer_line_breaks_end_walks_and_comments(day, line_break):
     assert meaning(day, ("# note\n" + CLEAN[day]).replace("\n", line_break)) == MEANING[day]

@@ -1,6 +1,6 @@
 """Turn a file as people save it into plain text."""
 
-from json import detect_encoding  # tells UTF-8, UTF-16 and UTF-32 apart, with or without a BOM
+from json import detect_encoding  # tells UTF-8, UTF-16 and UTF-32 apart, by a BOM or by the first zero bytes
 
 from ..errors import InputError
 
@@ -21,8 +21,8 @@ def decode(data: bytes) -> str:
         text = data.decode(detect_encoding(data), "surrogateescape")  # Latin-1 matters only outside comments
     except UnicodeDecodeError:
         text = "\0"
-    if "\0" in text:
-        raise InputError("this is binary data, or text cut off in the middle of a character")
+    if "\0" in text or "\u0a00" in text:  # the second is no character, but a line feed read in the wrong byte order
+        raise InputError("this is binary data, text cut off inside a character, or UTF-16 or UTF-32 that lacks a BOM")
     text = text.removesuffix("\x1a")  # DOS's end-of-file mark
     for character in _INVISIBLE:
         text = text.replace(character, "")
