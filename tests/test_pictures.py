@@ -101,6 +101,17 @@ def test_a_lone_tile_is_a_dark_dot(black, tmp_path):
     assert all(min(math.dist(dot, frame.pixel(*tile)) for dot in dots) < 1.5 for tile in black)
 
 
+@pytest.mark.parametrize("length", [800, 1500, 3000, 100_000])
+@pytest.mark.parametrize("step", [(2, 0), (1, 1), (-1, 1)])
+def test_a_solid_line_is_dark_all_along_and_has_no_dots(length, step):
+    floor = HexFloor(np.arange(length)[:, np.newaxis] * step + (10**6, 0))
+    dark, frame = np.asarray(png(floor).convert("L"))[:-CAPTION_HEIGHT] < 60, Frame([floor.bounds], 1200)
+    first, last = (frame.pixel(10**6 + i * step[0], i * step[1]) for i in (0, length - 1))
+    for left, top in np.linspace(first, last, 500).round().astype(int):
+        assert 1 <= dark[top - 2 : top + 3, left - 2 : left + 3].sum() <= 16
+    assert all(Cells(Frame([floor.bounds], size)).shade(floor._floor)[1] == [] for size in (640, 900, 1200))
+
+
 def test_many_lone_tiles_do_not_blacken_the_picture():
     floor = HexFloor(2 * np.random.default_rng(1).integers(10**6, size=(40_000, 2)))
     assert 0.03 < (np.asarray(png(floor).convert("L")) < 60).mean() < 0.2

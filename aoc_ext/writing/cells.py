@@ -6,8 +6,10 @@ from .._native import Floor
 from .._native.day24.formats.density import shade_cells
 from .frame import INK, PAPER, Frame
 
-_WIDEST_DOT = 5  # pixels
+_WIDEST_DOT, _WIDEST_LINE = 5, 2  # pixels
 _DOTS_SHARE = 0.1  # dots are made smaller where they would cover more of the picture than this
+
+Dot = tuple[float, float, int]  # its centre and its width
 
 
 class Cells:
@@ -22,13 +24,16 @@ class Cells:
         self.columns = int(right - self.left) // (2 * self.side) + 3
         self.view = (left - self.left, top - self.top, right - self.left, bottom - self.top)  # the frame's edges
 
-    def shade(self, floor: Floor) -> tuple[bytes, list[tuple[float, float, int]]]:
-        """A grey for each cell, and the centre and width of a dot for each lone tile that is too small to see."""
-        frame, side = self.frame, self.side
-        grid = {"left": self.left, "top": self.top, "side": side, "rows": self.rows, "columns": self.columns}
-        greys, lone = shade_cells(floor, grid, int(PAPER[1:3], 16), int(INK[1:3], 16))
-        width = min(_WIDEST_DOT, math.ceil(math.sqrt(_DOTS_SHARE * frame.width * frame.height / max(len(lone), 1))))
-        if frame.tile_width >= width:
-            return greys, []
+    def shade(self, floor: Floor) -> tuple[bytes, list[Dot], list[Dot]]:
+        """A grey for each cell. Then what would be too pale to see, as dots: the lone tiles, and the thin lines."""
+        grid = {"left": self.left, "top": self.top, "side": self.side, "rows": self.rows, "columns": self.columns}
+        greys, lone, lines = shade_cells(floor, grid, int(PAPER[1:3], 16), int(INK[1:3], 16))
+        room = math.ceil(math.sqrt(_DOTS_SHARE * self.frame.width * self.frame.height / max(len(lone + lines), 1)))
+        return greys, self._dots(lone, min(room, _WIDEST_DOT)), self._dots(lines, min(room, _WIDEST_LINE))
+
+    def _dots(self, cells: list[tuple[int, int]], width: int) -> list[Dot]:
+        if self.frame.tile_width >= width:
+            return []
+        side = self.side
         x, y = self.left + side - 0.5, self.top + side / 2 - 0.5  # the centre of the first cell
-        return greys, [(*frame.pixel(x + 2 * side * column, y + side * row), width) for row, column in lone]
+        return [(*self.frame.pixel(x + 2 * side * column, y + side * row), width) for row, column in cells]

@@ -62,7 +62,7 @@ class _Painter:
 
     def paint(self, floor: Floor, greys: int = 256) -> Image.Image:
         frame, cells = self.frame, self.cells
-        shades, dots = cells.shade(floor)
+        shades, dots, lines = cells.shade(floor)
         if self.hexagons:
             tiles = self.hexagons.draw(shades)
         else:
@@ -73,7 +73,7 @@ class _Painter:
         picture = Image.new("L", (frame.width, frame.height + CAPTION_HEIGHT), _PAPER)
         picture.paste(tiles)
         draw = ImageDraw.Draw(picture)
-        for across, down, width in dots:
+        for across, down, width in dots + lines:
             left, top = round(across - width / 2), round(down - width / 2)
             draw.ellipse((left, top, left + width - 1, top + width - 1), _INK)
         draw.text((frame.width / 2, frame.height + CAPTION_HEIGHT / 2), caption(floor), _INK, self.font, anchor="mm")

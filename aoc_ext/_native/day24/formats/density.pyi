@@ -1,3 +1,7 @@
+from typing import TypeAlias
+
 from ..floor import Floor
 
-def shade_cells(floor: Floor, grid: dict[str, int], paper: int, ink: int) -> tuple[bytes, list[tuple[int, int]]]: ...
+_Cells: TypeAlias = list[tuple[int, int]]
+
+def shade_cells(floor: Floor, grid: dict[str, int], paper: int, ink: int) -> tuple[bytes, _Cells, _Cells]: ...

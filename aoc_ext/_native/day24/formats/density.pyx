@@ -13,7 +13,9 @@ from ..floor cimport Floor
 from ..rule.backends cimport use_avx2
 
 cdef enum:
-    FEW_CELLS = 4  # a small group of tiles may lie where this many cells meet
+    LONE_CELLS = 4  # a small group of tiles may lie where this many cells meet
+    REACH = LONE_CELLS  # cells; looking this far finds more than LONE_CELLS even from the end of a line
+    LINE_CELLS = 2 * (2 * REACH + 1)  # the most cells within reach that a thin line passes through
 
 cdef double LIGHTEST_SHADE = 0.3  # the share of ink in a cell with any black tile, however few
 
@@ -44,36 +46,43 @@ cdef avx2_void count_block_avx2(uint64_t *counts, const Block *block, uint64_t k
     count_block(counts, block, key, grid, True)
 
 
-cdef bint is_lone(const uint64_t *counts, int64_t row, int64_t column, Grid grid) noexcept nogil:
-    """Whether only a few cells have black tiles, within two cells or eight tiles of this one."""
-    cdef int64_t reach = max(8 // grid.side, 2), near_row, near_column, found = 0
+cdef int64_t cells_near(const uint64_t *counts, int64_t row, int64_t column, Grid grid) noexcept nogil:
+    """How many cells have black tiles, within REACH cells or eight tiles of this one. It stops once past LINE_CELLS."""
+    cdef int64_t reach = max(8 // grid.side, <int64_t>REACH), near_row, near_column, found = 0
     for near_row in range(max(row - reach, 0), min(row + reach + 1, grid.rows)):
         for near_column in range(max(column - reach, 0), min(column + reach + 1, grid.columns)):
             found += counts[near_row * grid.columns + near_column] != 0
-        if found > FEW_CELLS:
-            return False
-    return True
+        if found > LINE_CELLS:
+            break
+    return found
 
 
 cdef tuple shade(const uint64_t *counts, Grid grid, int paper, int ink):
     cdef bytes greys = PyBytes_FromStringAndSize(NULL, grid.rows * grid.columns)
     cdef uint8_t *out = greys
     cdef double tiles = <double>grid.side * grid.side
-    cdef int64_t row, column, cell
-    cdef list lone = []
+    cdef int64_t row, column, cell, near, crowded_until
+    cdef list lone = [], lines = []
     for row in range(grid.rows):
+        crowded_until = 0  # cells within reach of a crowded one count as crowded, which saves most searches
         for column in range(grid.columns):
             cell = row * grid.columns + column
             out[cell] = paper
             if counts[cell]:
                 out[cell] = <uint8_t>(paper - max(counts[cell] / tiles, LIGHTEST_SHADE) * (paper - ink))
-                if is_lone(counts, row, column, grid):
+            if counts[cell] and column >= crowded_until:
+                near = cells_near(counts, row, column, grid)
+                if near > LINE_CELLS:
+                    crowded_until = column + REACH
+                elif near <= LONE_CELLS:
                     lone.append((row, column))
-    return greys, lone
+                elif 2 * counts[cell] >= <uint64_t>grid.side:  # a solid line has at least that many tiles in a cell
+                    lines.append((row, column))
+    return greys, lone, lines
 
 
 def shade_cells(Floor floor not None, Grid grid, int paper, int ink):
-    """A grey from `paper` to `ink` for each cell, as bytes in reading order, and the (row, column) of each lone one."""
+    """A grey from `paper` to `ink` for each cell in reading order, the lone cells, and the cells on thin lines."""
     cdef uint64_t *counts = <uint64_t *>calloc(grid.rows * grid.columns, sizeof(uint64_t))
     cdef Guard reader
     cdef size_t i
