@@ -7,7 +7,7 @@ from os import PathLike
 
 from ._native import Floor, Progress
 from .checks import PAST_THE_LIMIT, Tile, checked_tile, input_bytes, integer
-from .copying import duplicate, pickle_by_attributes, set_attributes
+from .copying import duplicate, reduce, set_attributes
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
 from .system_memory import require_memory
@@ -164,9 +164,8 @@ class HexFloor(Set[Tile]):
     def __deepcopy__(self, memo: dict[int, object]) -> HexFloor:
         return duplicate(self, HexFloor, "_floor", memo)
 
-    def __init_subclass__(cls, **options: object) -> None:
-        super().__init_subclass__(**options)
-        pickle_by_attributes(cls, HexFloor, "_floor", Floor)
+    def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
+        return reduce(self, HexFloor)
 
     def __reduce__(self) -> tuple[type[HexFloor], tuple[()], str]:
         text = self.to_rle()

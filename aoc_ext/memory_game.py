@@ -8,7 +8,7 @@ from os import PathLike
 
 from ._native import Game, Progress
 from .checks import input_bytes, integer, whole
-from .copying import duplicate, pickle_by_attributes, set_attributes
+from .copying import duplicate, reduce, set_attributes
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
 from .system_memory import require_memory
@@ -70,9 +70,8 @@ class MemoryGame(Iterator[int]):
     def __deepcopy__(self, memo: dict[int, object]) -> MemoryGame:
         return duplicate(self, MemoryGame, "_game", memo)
 
-    def __init_subclass__(cls, **options: object) -> None:
-        super().__init_subclass__(**options)
-        pickle_by_attributes(cls, MemoryGame, "_game", Game)
+    def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
+        return reduce(self, MemoryGame)
 
     def __reduce__(self) -> tuple[type[MemoryGame], tuple[list[int]], tuple[int]]:
         # Replaying keeps a pickle small, and leaves the tables' layout free to change.

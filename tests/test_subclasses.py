@@ -1,6 +1,7 @@
 """Subclasses of the two classes are copied and pickled as those of ordinary classes are."""
 
 import copy
+import copyreg
 import pickle
 import threading
 
@@ -86,9 +87,42 @@ def test_getstate_setstate_and_getnewargs_are_used(base, clone, stored):
     assert twin.restored and twin.lock is not puzzle.lock
 
 
-def test_a_subclass_may_build_on_our_reduce(base, clone, stored):
+def test_getnewargs_ex_and_a_nested_state_are_used(base, clone, stored):
     @stored
-    class Named(base):
+    class Versioned(base):
+        def __new__(cls, *, start):
+            return super().__new__(cls)
+
+        def __init__(self, *, start):
+            super().__init__(start)
+
+        def __getnewargs_ex__(self):
+            return (), {"start": None}
+
+        def __getstate__(self):
+            return {"version": 2, "attributes": [vars(self)]}
+
+        def __setstate__(self, state):
+            vars(self).update(*state["attributes"], version=state["version"])
+
+    assert checked_clone(Versioned(start=START[base]), clone).version == 2
+
+
+def test_defining_a_subclass_changes_neither_it_nor_the_process(base):
+    class Plain(base):
+        pass
+
+    assert Plain.__reduce__ is base.__reduce__
+    assert not [kind for kind in copyreg.dispatch_table if kind.__module__.startswith("aoc_ext")]
+
+
+@pytest.mark.parametrize("directly", [True, False])
+def test_a_subclass_may_build_on_our_reduce(base, clone, stored, directly):
+    class Plain(base):
+        pass
+
+    @stored
+    class Named(base if directly else Plain):
         def __init__(self, name, *start):
             super().__init__(*start)
             self.name = name
