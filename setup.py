@@ -1,6 +1,7 @@
 """Build those Cython kernels whose sources have changed, on several cores. All else is in pyproject.toml."""
 
 import os
+import re
 import runpy
 import sys
 import threading
@@ -60,6 +61,15 @@ def going_by_content(product: Path, sources: Iterable[str], settings: object) ->
     note.write_text(f"{checksum(product)} {before}")
 
 
+def with_headers(paths: list[str]) -> list[str]:
+    """These C files and every header of ours that they include. Cython knows only those that it names itself."""
+    for path in paths:  # the list grows meanwhile
+        for name in re.findall(r'#include "(.+?)"', Path(path).read_text("latin-1")):
+            places = [os.path.normpath(folder / name) for folder in (Path(path).parent, NATIVE)]
+            paths += [place for place in places if os.path.isfile(place) and place not in paths]
+    return paths
+
+
 class BuildKernels(build_ext):
     def run(self) -> None:
         """Build, and record the sources beside the modules. The import compares that record with a checkout."""
@@ -98,7 +108,7 @@ class BuildKernels(build_ext):
         module = Path(self.get_ext_fullpath(kernel.name))
         try:
             if not self.stopped.is_set():
-                with going_by_content(module, kernel.sources + kernel.depends, settings):
+                with going_by_content(module, with_headers(kernel.sources + kernel.depends), settings):
                     self.build_extension(kernel)
         except BaseException:
             self.stopped.set()

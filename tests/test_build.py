@@ -22,7 +22,8 @@ SOURCES = {  # they are built in this order
     "m_second.pyx": 'cdef extern from "vector.h":\n    pass\n',
     "a_third.pyx": "",
     "rule.pxd": "cdef enum:\n    ANSWER = 3773\n",
-    "vector.h": "",
+    "vector.h": '#include "loop.h"',
+    "loop.h": "",
     "__init__.py": "",
     "../__init__.py": '__version__ = "1"\n',
 }
@@ -81,7 +82,7 @@ def restore_backup(name, text):
 
 def test_only_what_a_change_reaches_is_rebuilt_whatever_the_times():
     restore_backup("rule.pxd", "cdef enum:\n    ANSWER = 808\n")
-    restore_backup("vector.h", "/* changed */")
+    restore_backup("loop.h", "/* changed */")
     (NATIVE / "a_third.pyx").touch()
     assert rebuilt() == ["z_first", "m_second"]
     assert "ANSWER = 0x328" in module("z_first")

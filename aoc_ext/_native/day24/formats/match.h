@@ -1,4 +1,4 @@
-/* Compare 64 bytes with one letter at once, for walks.pyx. Declared in match.pxd. */
+/* Compare 64 bytes with one letter at once. Declared in walks.pyx. */
 #ifndef AOC_EXT_MATCH_H
 #define AOC_EXT_MATCH_H
 

@@ -8,7 +8,12 @@ from ...common.machine cimport avx2_void
 from ..blocks cimport flip_row
 from ..floor cimport Floor
 from ..rule.backends cimport use_avx2
-from .match cimport HAS_MATCH_128, match_128, match_avx2
+
+
+cdef extern from "day24/formats/match.h" nogil:
+    uint64_t match_avx2 "aoc_match_avx2" (const uint8_t *text, uint8_t byte)
+    bint HAS_MATCH_128 "AOC_HAS_MATCH_128"
+    uint64_t match_128 "aoc_match_128" (const uint8_t *text, uint8_t byte)
 
 cdef enum:
     BATCH = 256  # lines read before their tiles are flipped

@@ -1,4 +1,4 @@
-/* Copies of plain.pxd's rule, in vector code that compilers do not find by themselves. Declared in vectors.pxd. */
+/* Copies of plain.pxd's rule, in vector code that compilers do not find by themselves. Declared in visit.pxd. */
 #ifndef AOC_EXT_VECTORS_H
 #define AOC_EXT_VECTORS_H
 

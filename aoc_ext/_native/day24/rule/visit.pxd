@@ -10,7 +10,13 @@ from libc.stdint cimport uint32_t, uint64_t
 from ...common.bits cimport quickest_bit_count
 from ..blocks cimport BAND, HEIGHT, LANES, MARGIN, WIDTH, WORDS, Block, columns_of, word_of
 from .plain cimport evolve_block_plain, majority
-from .vectors cimport HAS_128, evolve_block_128, evolve_block_avx2, evolve_block_avx512
+
+
+cdef extern from "day24/rule/vectors.h" nogil:
+    bint HAS_128 "AOC_HAS_128"
+    void evolve_block_128 "aoc_evolve_block_128" (uint64_t *words, Py_ssize_t days, int first, int last)
+    void evolve_block_avx2 "aoc_evolve_block_avx2" (uint64_t *words, Py_ssize_t days, int first, int last)
+    void evolve_block_avx512 "aoc_evolve_block_avx512" (uint64_t *words, Py_ssize_t days)
 
 cdef enum Backend:
     PLAIN
