@@ -3,10 +3,9 @@
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.stdlib cimport calloc, free
 
 from ...common.bits cimport lowest_bit, quickest_bit_count
-from ...common.guard cimport Guard, begin_read, out_of_memory, poll
+from ...common.guard cimport Guard, begin_read, poll
 from ...common.machine cimport avx2_void
 from ..blocks cimport HEIGHT, MARGIN, Block, first_u, first_v, word_of
 from ..floor cimport Floor
@@ -83,21 +82,17 @@ cdef tuple shade(const uint64_t *counts, Grid grid, int paper, int ink):
 
 def shade_cells(Floor floor not None, Grid grid, int paper, int ink):
     """A grey from `paper` to `ink` for each cell in reading order, the lone cells, and the cells on thin lines."""
-    cdef uint64_t *counts = <uint64_t *>calloc(grid.rows * grid.columns, sizeof(uint64_t))
+    cdef bytearray memory = bytearray(grid.rows * grid.columns * sizeof(uint64_t))
+    cdef uint64_t *counts = <uint64_t *><char *>memory
     cdef Guard reader
     cdef size_t i
-    if counts == NULL:
-        out_of_memory(grid.rows * grid.columns * sizeof(uint64_t))
-    try:
-        with cython.critical_section(floor):
-            begin_read(&reader, &floor.guard)
-            for i in range(1, floor.table.count):
-                if use_avx2():
-                    count_block_avx2(counts, &floor.table.store.blocks[i], floor.table.places[i].key, grid)
-                else:
-                    count_block(counts, &floor.table.store.blocks[i], floor.table.places[i].key, grid, False)
-                if i % 1024 == 0:
-                    poll(&reader)
-        return shade(counts, grid, paper, ink)
-    finally:
-        free(counts)
+    with cython.critical_section(floor):
+        begin_read(&reader, &floor.guard)
+        for i in range(1, floor.table.count):
+            if use_avx2():
+                count_block_avx2(counts, &floor.table.store.blocks[i], floor.table.places[i].key, grid)
+            else:
+                count_block(counts, &floor.table.store.blocks[i], floor.table.places[i].key, grid, False)
+            if i % 1024 == 0:
+                poll(&reader)
+    return shade(counts, grid, paper, ink)
