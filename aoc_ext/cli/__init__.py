@@ -78,7 +78,7 @@ def _prepare(options: Options) -> Puzzle:
         inline = None if os.path.lexists(options.file) else kind.inline_input(options.file)
         return kind(read_input(options) if inline is None else inline, options)
     except InputError as error:
-        raise InputError(f"{options.input_name}: {error}") from None
+        raise InputError(f"{'standard input' if options.from_stdin else options.file}: {error}") from None
 
 
 def _list(options: Options, puzzle: Puzzle) -> None:

@@ -20,7 +20,3 @@ class Options:
     @property
     def from_stdin(self) -> bool:
         return self.file == "-"
-
-    @property
-    def input_name(self) -> str:
-        return "standard input" if self.from_stdin else self.file

@@ -8,7 +8,7 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
 from libc.stdlib cimport free
 
 from ..common.bits cimport highest_bit, lowest_bit, quickest_bit_count
-from ..common.guard cimport IDLE, Guard, begin_read, begin_work, check_readable, check_unchanged, report
+from ..common.guard cimport IDLE, POLL_NS, Guard, begin_read, begin_work, check_readable, check_unchanged, report
 from ..common.machine cimport avx2_void
 from ..common.pool cimport stop_pool
 from .blocks cimport (
@@ -18,9 +18,6 @@ from .blocks cimport (
 from .repeats cimport find_period, new_check
 from .rule.backends cimport use_avx2
 from .sweep cimport Sweep, sweep_days
-
-cdef enum:
-    BATCH_NS = 50_000_000  # the longest that `count_days` holds counts back, so that slow days appear as they come
 
 
 cdef inline uint64_t count_black(const Table *table, bint avx2) noexcept nogil:
@@ -189,13 +186,13 @@ cdef class Floor:
         cdef int64_t due
         try:
             while self.day < target:
-                first, end, due = self.day, min(target, self.day + batch), monotonic_ns() + BATCH_NS
+                first, end, due = self.day, min(target, self.day + batch), monotonic_ns() + POLL_NS
                 counts = arrays.clone(arrays.array("Q"), end - first, True)
                 with nogil:
                     while True:
                         sweep.counts = <int64_t *>counts.data.as_voidptr + (self.day - first)
                         period = self.sweep_towards(end, &sweep)
-                        if period or self.day == end or monotonic_ns() > due:
+                        if period or self.day == end or monotonic_ns() > due:  # slow days appear as they come
                             break
                 receive(counts[:self.day - first])
                 if 0 < period <= batch:
@@ -255,6 +252,7 @@ cdef class Floor:
         self.black = -1
 
 
+@cython.internal
 cdef class Tiles:
     """An iterator over a floor's black tiles. Its methods lock the floor, and that lock guards the iterator too."""
 
