@@ -18,6 +18,7 @@ from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, PAIRS, python, spr
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
+from aoc_ext._native.day15.histogram import Histogram
 from aoc_ext._native.day24.formats.rle_read import read_rle_body
 from aoc_ext._native.day24.formats.rle_write import RleBody
 
@@ -130,6 +131,7 @@ def test_a_second_thread_is_turned_away(job):
 READS = {
     "len": lambda floor, tiles: len(floor),
     "in": lambda floor, tiles: (0, 0) in floor,
+    "neighbours": lambda floor, tiles: floor.black_neighbours((0, 0)),
     "bounds": lambda floor, tiles: floor.bounds,
     "copy": lambda floor, tiles: floor.copy(),
     "covers": lambda floor, tiles: floor >= HexFloor(),
@@ -240,6 +242,14 @@ def test_ctrl_c_stops_the_reading_of_rle():
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
     assert floor.count() == 0
+
+
+def test_ctrl_c_stops_the_counting_for_a_plot():
+    histogram = Histogram(MemoryGame([0])._game, 1_000_000)
+    counting = map(histogram.finish, [None])
+    with pytest.raises(KeyboardInterrupt):
+        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), counting))
+    assert histogram.game.turn < 1_000_000
 
 
 def test_ctrl_c_stops_the_reading_of_walks():
