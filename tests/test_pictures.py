@@ -31,6 +31,10 @@ def points(text):
     return np.array([point.split(",") for point in text.split()], float)
 
 
+def opened(path):
+    return Image.open(io.BytesIO(path.read_bytes()))
+
+
 def png(floor):
     return Image.open(io.BytesIO(floor._repr_png_()))
 
@@ -90,7 +94,7 @@ SPARSE = [[(0, 0), (x, 0)] for x in (700, 1500, 2400, 3000, 20_000)] + [
 def test_a_lone_tile_is_a_dark_dot(black, tmp_path):
     floor = HexFloor(black)
     floor.animate(tmp_path / "floor.gif", 0)
-    for image, size in [(png(floor), 1200), (Image.open(tmp_path / "floor.gif"), 640)]:
+    for image, size in [(png(floor), 1200), (opened(tmp_path / "floor.gif"), 640)]:
         dark, frame = np.asarray(image.convert("L"))[:-CAPTION_HEIGHT] < 60, Frame([floor.bounds], size)
         for tile in black[1:]:  # the first may be under the centre's ring
             left, top = map(int, frame.pixel(*tile))
@@ -136,6 +140,13 @@ def test_each_cell_is_shaded_by_its_tiles(size, backend):
     assert np.abs(np.frombuffer(cells.shade(floor._floor)[0], np.uint8) - (255 - cover * 228)).max() < 1.001
 
 
+def test_tiles_outside_the_grid_are_not_counted(backend):
+    """Another thread may change a floor after its frame has been chosen. Counting these tiles would crash."""
+    cells = Cells(Frame([(0, 0, 0, 0)], 1200))
+    floor = HexFloor([(0, 0), (0, 10**9), (0, -(10**9))])
+    assert cells.shade(floor._floor) == cells.shade(HexFloor([(0, 0)])._floor)
+
+
 def test_a_png_outlines_white_tiles():
     image, frame = png(HexFloor([(0, 0)])), Frame([(0, 0, 0, 0)], 1200)
     left, top = map(round, frame.pixel(3, 0))  # between two white tiles
@@ -160,7 +171,7 @@ def test_the_centre_tile_is_marked(black, tmp_path):
     (ring,) = ElementTree.fromstring(floor._repr_svg_()).findall(SVG + "circle")
     assert [float(ring.get("cx")), float(ring.get("cy"))] == pytest.approx(Frame([floor.bounds], 900).pixel(0, 0), 0.01)
     floor.animate(tmp_path / "floor.gif", 2)
-    assert all(len(red(frame)) for frame in ImageSequence.Iterator(Image.open(tmp_path / "floor.gif")))
+    assert all(len(red(frame)) for frame in ImageSequence.Iterator(opened(tmp_path / "floor.gif")))
 
 
 @pytest.mark.parametrize("black", [[(10**6, 0)], [(0, 0), (10**4, 0)]])
@@ -183,12 +194,12 @@ def test_an_empty_floor(tmp_path):
     assert not ink(png(HexFloor())).any()
     assert "0 black tiles" in HexFloor()._repr_svg_()
     HexFloor().animate(tmp_path / "still.gif", 0)
-    assert Image.open(tmp_path / "still.gif").n_frames == 1
+    assert opened(tmp_path / "still.gif").n_frames == 1
 
 
 def test_a_large_floor_scales_down_and_its_svg_is_refused(tmp_path):
     assert cli(24, MOVEMENTS, "--days", 2000, "-o", tmp_path / "floor.png").returncode == 0
-    image = Image.open(tmp_path / "floor.png")
+    image = opened(tmp_path / "floor.png")
     assert max(image.size) <= 1200 + CAPTION_HEIGHT and 0.2 < ink(image).mean() < 0.8
     assert_refused(cli(24, MOVEMENTS, "--days", 1000, "-o", tmp_path / "floor.svg"), "huge", ".png", printed="233981\n")
     assert not (tmp_path / "floor.svg").exists()
@@ -197,7 +208,7 @@ def test_a_large_floor_scales_down_and_its_svg_is_refused(tmp_path):
 @pytest.mark.parametrize(("days", "frames"), [(12, 13), (250, 85)])
 def test_an_animation_grows_in_a_steady_frame(tmp_path, days, frames):
     assert cli(24, MOVEMENTS, "--days", days, "-o", tmp_path / "floor.gif").returncode == 0
-    image = Image.open(tmp_path / "floor.gif")
+    image = opened(tmp_path / "floor.gif")
     assert image.n_frames == frames
     first = ink(image)
     image.seek(frames - 1)

@@ -21,9 +21,10 @@ def fake_system(root, files):
 def peak_growth(work, setup="", **options):
     """By how many MiB a new process's peak memory rises during `work`."""
     code = f"""
+from pathlib import Path
 from aoc_ext import *
 {setup}
-peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+peak = lambda: int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 before = peak()
 {work}
 print((peak() - before) / 1024)
@@ -35,8 +36,9 @@ def with_room(mebibytes, code):
     """`code`, limited to so much more address space than Python has by then. That varies by build, up to a GiB."""
     return f"""
 import resource, aoc_ext.cli.arguments
+from pathlib import Path
 from aoc_ext import *
-limit = int(open("/proc/self/status").read().split("VmSize:")[1].split()[0]) * 1024 + {mebibytes * MIB}
+limit = int(Path("/proc/self/status").read_text().split("VmSize:")[1].split()[0]) * 1024 + {mebibytes * MIB}
 resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
 {code}
 """

@@ -95,9 +95,10 @@ def test_a_refused_allocation_leaves_a_valid_floor(started):
 def test_helpers_end_with_the_call_and_a_fork_carries_on():
     code = f"""
 import os, time
+from pathlib import Path
 from aoc_ext import HexFloor
 threads = lambda: len(os.listdir("/proc/self/task"))
-before, floor, forks = threads(), HexFloor.parse(open({str(MOVEMENTS)!r}).read()), []
+before, floor, forks = threads(), HexFloor.parse(Path({str(MOVEMENTS)!r}).read_text()), []
 floor.advance_to(3000)
 count = floor.advance_to(5000, progress=lambda *_: forks or forks.append((threads() - before, os.fork())))
 helpers, child = forks[0]
