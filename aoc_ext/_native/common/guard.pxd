@@ -1,8 +1,8 @@
 # What both kernels need to run without the GIL: one user at a time, Ctrl-C, progress reports and a memory check.
 #
-# A guard is touched only with the GIL held. Free-threaded Python has none, so every method that is called from Python
-# takes `cython.critical_section`, a lock on its object that is let go wherever the GIL would be: in a `nogil` block,
-# and perhaps in any Python code. The same reasoning then holds for both kinds of Python.
+# A guard is touched only with the GIL held. Free-threaded Python has none, so whatever touches the guard of a game or
+# floor that threads may share takes `cython.critical_section`. That lock is let go wherever the GIL would be: in a
+# `nogil` block, and perhaps in any Python code. The same reasoning then holds for both kinds of Python.
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.pythread cimport PyThread_get_thread_ident

@@ -22,7 +22,7 @@ cdef void count_rows(uint32_t *column_out, const uint32_t *numbers, size_t count
 
 
 cdef class Histogram:
-    """Turns 1 to `turns` of `game`, which is at turn 0. Until then, the game must be played only by these methods."""
+    """Turns 1 to `turns` of `game`, which is at turn 0. Until then, only these methods may play it, on one thread."""
 
     cdef readonly object game
     cdef readonly uint64_t turns
