@@ -31,7 +31,8 @@ def clone(tmp_path):
 def build(clone, place):
     """Leave what a build of the clone as it is now would leave, in "clone" or in "site-packages"."""
     package = clone.parent / place / "aoc_ext"
-    shutil.copytree(IN_USE, package, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.pyx", "*.pxd", "*.h"))
+    sources = shutil.ignore_patterns("*.pyx", "*.pxd", "*.h", *(["*.py"] if place == "clone" else []))
+    shutil.copytree(IN_USE, package, dirs_exist_ok=True, ignore=sources)
     (package / "_native" / RECORD).write_bytes(record_of_sources(str(clone)))
 
 

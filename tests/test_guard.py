@@ -245,7 +245,7 @@ def test_ctrl_c_stops_the_reading_of_rle():
 
 
 def test_ctrl_c_stops_the_counting_for_a_plot():
-    histogram = Histogram(MemoryGame([0])._game, 1_000_000)
+    histogram = Histogram(Game(bytes(4), abs), 1_000_000)  # a memory check in Python would handle the signal itself
     counting = map(histogram.finish, [None])
     with pytest.raises(KeyboardInterrupt):
         list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), counting))
