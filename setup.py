@@ -1,5 +1,6 @@
 """Build those Cython kernels whose sources have changed, on several cores. All else is in pyproject.toml."""
 
+import gc
 import os
 import re
 import runpy
@@ -35,6 +36,7 @@ NATIVE = Path("aoc_ext/_native")
 GENERATED = Path("build/cython")  # the C that Cython writes, which is kept out of the package
 COMPILERS = min(os.cpu_count() or 1, 6)  # more would need more memory, and would only wait for Cython
 
+gc.set_threshold(100_000)  # Cython makes many objects that live on, and looking for garbage among them takes time
 checkout = runpy.run_path(str(NATIVE / "checkout.py"))  # it cannot be imported, as the package is not built yet
 checksum, record_of_sources, RECORD = checkout["checksum"], checkout["record_of_sources"], checkout["RECORD"]
 
