@@ -1,7 +1,7 @@
 """Day 24: the floor. Its tiles are stored by blocks.pxd and evolved by sweep.pyx."""
 
 cimport cython
-from cpython cimport array as arrays
+from cpython.array cimport array, clone
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.time cimport monotonic_ns
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
@@ -181,13 +181,13 @@ cdef class Floor:
         If the floor is found to repeat within `batch` days, this stops early and returns the period, and otherwise 0.
         """
         cdef Sweep sweep = self.begin_run()
-        cdef arrays.array counts
+        cdef array counts
         cdef uint64_t first, end, period = 0
         cdef int64_t due
         try:
             while self.day < target:
                 first, end, due = self.day, min(target, self.day + batch), monotonic_ns() + POLL_NS
-                counts = arrays.clone(arrays.array("Q"), end - first, True)
+                counts = clone(array("Q"), end - first, True)
                 with nogil:
                     while True:
                         sweep.counts = <int64_t *>counts.data.as_voidptr + (self.day - first)
