@@ -45,9 +45,9 @@ cdef avx2_void count_block_avx2(uint64_t *counts, const Block *block, uint64_t k
     count_block(counts, block, key, grid, True)
 
 
-cdef int64_t cells_near(const uint64_t *counts, int64_t row, int64_t column, Grid grid) noexcept nogil:
-    """How many cells have black tiles, within REACH cells or eight tiles of this one. It stops once past LINE_CELLS."""
-    cdef int64_t reach = max(8 // grid.side, <int64_t>REACH), near_row, near_column, found = 0
+cdef int64_t cells_near(const uint64_t *counts, int64_t row, int64_t column, int64_t reach, Grid grid) noexcept nogil:
+    """How many cells within `reach` of this one have black tiles. It stops counting once past LINE_CELLS."""
+    cdef int64_t near_row, near_column, found = 0
     for near_row in range(max(row - reach, 0), min(row + reach + 1, grid.rows)):
         for near_column in range(max(column - reach, 0), min(column + reach + 1, grid.columns)):
             found += counts[near_row * grid.columns + near_column] != 0
@@ -61,6 +61,7 @@ cdef tuple shade(const uint64_t *counts, Grid grid, int paper, int ink):
     cdef uint8_t *out = greys
     cdef double tiles = <double>grid.side * grid.side
     cdef int64_t row, column, cell, near, crowded_until
+    cdef int64_t reach = max(8 // grid.side, <int64_t>REACH)  # and at least eight tiles
     cdef list lone = [], lines = []
     for row in range(grid.rows):
         crowded_until = 0  # cells within reach of a crowded one count as crowded, which saves most searches
@@ -70,9 +71,9 @@ cdef tuple shade(const uint64_t *counts, Grid grid, int paper, int ink):
             if counts[cell]:
                 out[cell] = <uint8_t>(paper - max(counts[cell] / tiles, LIGHTEST_SHADE) * (paper - ink))
             if counts[cell] and column >= crowded_until:
-                near = cells_near(counts, row, column, grid)
+                near = cells_near(counts, row, column, reach, grid)
                 if near > LINE_CELLS:
-                    crowded_until = column + REACH
+                    crowded_until = column + reach
                 elif near <= LONE_CELLS:
                     lone.append((row, column))
                 elif 2 * counts[cell] >= <uint64_t>grid.side:  # a solid line has at least that many tiles in a cell
