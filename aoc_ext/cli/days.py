@@ -114,8 +114,8 @@ class Day24(Puzzle):
         self.choose_steps(options, self.kernel.day, {1: self.kernel.day, 2: PART_2_DAY})
         check_reachable(self.end, self.first, ": give --days N for a later day, or --part 1 for its count as saved")
         self.first_count = self.kernel.count()
-        # An animation runs the days again, from a copy of the first.
-        self.first_floors = {path: self.kernel.copy() for path in options.outputs if path.lower().endswith(".gif")}
+        self.animations = [path for path in options.outputs if path.lower().endswith(".gif")]
+        self.first_floor = self.kernel.copy() if self.animations else None  # each runs the days again from this
 
     def list_values(self, receive: Callable[[array[int]], None]) -> None:
         latest = array("Q")
@@ -134,8 +134,8 @@ class Day24(Puzzle):
     def write(self, path: str, progress: Progress) -> None:
         from ..writing.export import animate_floor, save_floor
 
-        if path in self.first_floors:
-            animate_floor(self.first_floors[path], path, self.end, progress)
+        if self.first_floor and path in self.animations:
+            animate_floor(self.first_floor, path, self.end, progress)
         else:
             self.kernel.advance_to(self.end, progress)
             save_floor(self.kernel, path)
