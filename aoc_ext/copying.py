@@ -18,9 +18,10 @@ def reduce(original: object, base: type) -> str | tuple[object, ...]:
     kind: Any = type(original)
     if kind is base or kind.__reduce__ is not base.__reduce__:
         return original.__reduce__()
-    arguments: Any = getattr(original, "__getnewargs__", tuple)(), {}
     if hasattr(kind, "__getnewargs_ex__"):
         arguments = original.__getnewargs_ex__()
+    else:
+        arguments = getattr(original, "__getnewargs__", tuple)(), {}
     if hasattr(kind, "__getstate__"):
         state = original.__getstate__()
     else:  # before Python 3.11, objects have no default one
