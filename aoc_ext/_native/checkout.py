@@ -28,7 +28,7 @@ def choose_build(root: str) -> str:
     """The folder of the build, in place or installed, that differs least from the sources. Warns if it differs."""
     sources, differences = set(record_of_sources(root).splitlines()), {}
     folders = [os.path.abspath(os.path.join(entry, "aoc_ext", "_native")) for entry in [root, *sys.path]]
-    for folder in folders:
+    for folder in dict.fromkeys(folders):  # the checkout is usually on sys.path too
         if os.path.exists(os.path.join(folder, "day15", "game" + EXTENSION_SUFFIXES[0])):
             try:
                 with open(os.path.join(folder, RECORD), "rb") as file:
