@@ -28,7 +28,7 @@ class Cells:
         """A grey for each cell. Then what would be too pale to see, as dots: the lone tiles, and the thin lines."""
         grid = {"left": self.left, "top": self.top, "side": self.side, "rows": self.rows, "columns": self.columns}
         greys, lone, lines = shade_cells(floor, grid, int(PAPER[1:3], 16), int(INK[1:3], 16))
-        room = math.ceil(math.sqrt(_DOTS_SHARE * self.frame.width * self.frame.height / max(len(lone + lines), 1)))
+        room = math.ceil(math.sqrt(_DOTS_SHARE * self.frame.width * self.frame.height / (len(lone) + len(lines) or 1)))
         return greys, self._dots(lone, min(room, _WIDEST_DOT)), self._dots(lines, min(room, _WIDEST_LINE))
 
     def _dots(self, cells: list[tuple[int, int]], width: int) -> list[Dot]:

@@ -68,9 +68,10 @@ cdef tuple shade(const uint64_t *counts, Grid grid, int paper, int ink):
         for column in range(grid.columns):
             cell = row * grid.columns + column
             out[cell] = paper
-            if counts[cell]:
-                out[cell] = <uint8_t>(paper - max(counts[cell] / tiles, LIGHTEST_SHADE) * (paper - ink))
-            if counts[cell] and column >= crowded_until:
+            if counts[cell] == 0:
+                continue
+            out[cell] = <uint8_t>(paper - max(counts[cell] / tiles, LIGHTEST_SHADE) * (paper - ink))
+            if column >= crowded_until:
                 near = cells_near(counts, row, column, reach, grid)
                 if near > LINE_CELLS:
                     crowded_until = column + reach
