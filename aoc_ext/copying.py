@@ -47,6 +47,8 @@ def duplicate(original: Original, base: type, name: str, memo: dict[int, object]
     if memo is not None:
         memo[id(kernel)] = kernel.copy()
     twin: Original = copy._reconstruct(original, memo, *recipe)  # how `copy` and `deepcopy` both follow a recipe
+    if vars(twin) is vars(original):  # a subclass's `__setstate__` took the dictionary itself
+        twin.__dict__ = vars(original).copy()
     if getattr(twin, name, kernel) is kernel:
         setattr(twin, name, kernel.copy())
     return twin

@@ -108,6 +108,23 @@ def test_getnewargs_ex_and_a_nested_state_are_used(base, clone, stored):
     assert checked_clone(Versioned(start=START[base]), clone).version == 2
 
 
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_clone_is_independent_though_setstate_takes_the_dictionary_itself(base, clone, stored, nested):
+    @stored
+    class Adopting(base):
+        def __getstate__(self):
+            return [vars(self)] if nested else vars(self)
+
+        def __setstate__(self, state):
+            self.__dict__ = state[0] if nested else state
+
+    puzzle = Adopting(START[base])
+    puzzle.name = "mine"
+    twin = checked_clone(puzzle, clone)
+    twin.name += " too"
+    assert (puzzle.name, twin.name) == ("mine", "mine too")
+
+
 def test_defining_a_subclass_changes_neither_it_nor_the_process(base):
     class Plain(base):
         pass
