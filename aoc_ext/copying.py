@@ -21,7 +21,7 @@ def reduce(original: object, base: type) -> str | tuple[object, ...]:
     if hasattr(kind, "__getnewargs_ex__"):
         arguments = original.__getnewargs_ex__()
     else:
-        arguments = getattr(original, "__getnewargs__", tuple)(), {}
+        arguments = (original.__getnewargs__() if hasattr(kind, "__getnewargs__") else ()), {}
     if hasattr(kind, "__getstate__"):
         state = original.__getstate__()
     else:  # before Python 3.11, objects have no default one
@@ -49,6 +49,6 @@ def duplicate(original: Original, base: type, name: str, memo: dict[int, object]
     twin: Original = copy._reconstruct(original, memo, *recipe)  # how `copy` and `deepcopy` both follow a recipe
     if vars(twin) is vars(original):  # a subclass's `__setstate__` took the dictionary itself
         twin.__dict__ = vars(original).copy()
-    if getattr(twin, name, kernel) is kernel:
+    if vars(twin).get(name, kernel) is kernel:
         setattr(twin, name, kernel.copy())
     return twin

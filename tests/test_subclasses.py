@@ -125,6 +125,31 @@ def test_a_clone_is_independent_though_setstate_takes_the_dictionary_itself(base
     assert (puzzle.name, twin.name) == ("mine", "mine too")
 
 
+LOOK_UPS = {"KeyError": lambda self, name: {}[name], "None": lambda self, name: None}
+
+
+@pytest.mark.parametrize("look_up", LOOK_UPS.values(), ids=LOOK_UPS)
+def test_getattr_is_not_asked_for_special_methods(base, clone, stored, look_up):
+    @stored
+    class Forgiving(base):
+        __getattr__ = look_up
+
+    puzzle = Forgiving(START[base])
+    puzzle.name = "mine"
+    assert checked_clone(puzzle, clone).name == "mine"
+
+
+@pytest.mark.parametrize("look_up", LOOK_UPS.values(), ids=LOOK_UPS)
+def test_getattr_is_not_asked_for_a_kernel_that_the_state_left_out(base, look_up):
+    class Public(base):
+        __getattr__ = look_up
+
+        def __getstate__(self):
+            return {"name": "mine"}
+
+    assert checked_clone(Public(START[base]), copy.copy).name == "mine"
+
+
 def test_defining_a_subclass_changes_neither_it_nor_the_process(base):
     class Plain(base):
         pass
