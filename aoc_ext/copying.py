@@ -43,10 +43,15 @@ def duplicate(original: Original, base: type, name: str, memo: dict[int, object]
     import copy
 
     kernel = getattr(original, name)
-    recipe = (object.__new__, (base,), vars(original)) if type(original) is base else original.__reduce_ex__(4)
     if memo is not None:
         memo[id(kernel)] = kernel.copy()
-    twin: Original = copy._reconstruct(original, memo, *recipe)  # how `copy` and `deepcopy` both follow a recipe
+    if type(original) is not base:  # a subclass gives a recipe, which is followed as `copy` and `deepcopy` would
+        twin: Original = copy._reconstruct(original, memo, *original.__reduce_ex__(4))
+    else:
+        twin = object.__new__(base)
+        if memo is not None:
+            memo[id(original)] = twin  # an attribute may refer back to the object
+        vars(twin).update(vars(original) if memo is None else copy.deepcopy(vars(original), memo))
     if vars(twin) is vars(original):  # a subclass's `__setstate__` took the dictionary itself
         twin.__dict__ = vars(original).copy()
     if vars(twin).get(name, kernel) is kernel:

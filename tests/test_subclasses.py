@@ -181,10 +181,16 @@ def test_a_subclass_may_build_on_our_reduce(base, clone, stored, directly):
 
 
 @pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
-def test_a_copy_of_the_class_itself_keeps_attributes(base, clone):
+def test_a_copy_of_the_class_itself_keeps_attributes_and_needs_no_private_function(base, clone, monkeypatch):
     puzzle = base(START[base])
-    puzzle.name = "mine"
-    assert checked_clone(puzzle, clone).name == "mine"
+    puzzle.notes = [1]
+    puzzle.itself = puzzle
+    with monkeypatch.context() as patch:
+        patch.delattr(copy, "_reconstruct")
+        twin = checked_clone(puzzle, clone)
+    shallow = clone is copy.copy
+    assert twin.notes == [1] and (twin.notes is puzzle.notes) == shallow
+    assert twin.itself is (puzzle if shallow else twin)
 
 
 class Floor(HexFloor):
