@@ -46,13 +46,15 @@ def duplicate(original: Original, base: type, name: str, memo: dict[int, object]
     if memo is not None:
         memo[id(kernel)] = kernel.copy()
     if type(original) is not base:  # a subclass gives a recipe, which is followed as `copy` and `deepcopy` would
-        twin: Original = copy._reconstruct(original, memo, *original.__reduce_ex__(4))
+        # Its `__setstate__` may keep the state and change it, so the state must not be the original's own dictionary.
+        recipe = [part.copy() if part is vars(original) else part for part in original.__reduce_ex__(4)]
+        twin: Original = copy._reconstruct(original, memo, *recipe)
     else:
         twin = object.__new__(base)
         if memo is not None:
             memo[id(original)] = twin  # an attribute may refer back to the object
         vars(twin).update(vars(original) if memo is None else copy.deepcopy(vars(original), memo))
-    if vars(twin) is vars(original):  # a subclass's `__setstate__` took the dictionary itself
+    if vars(twin) is vars(original):  # the dictionary was nested in the state, and `__setstate__` kept it
         twin.__dict__ = vars(original).copy()
     if vars(twin).get(name, kernel) is kernel:
         setattr(twin, name, kernel.copy())

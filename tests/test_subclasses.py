@@ -125,6 +125,18 @@ def test_a_clone_is_independent_though_setstate_takes_the_dictionary_itself(base
     assert (puzzle.name, twin.name) == ("mine", "mine too")
 
 
+def test_what_setstate_adds_to_the_dictionary_does_not_reach_the_original(base, clone, stored):
+    @stored
+    class Forgetful(base):
+        def __setstate__(self, state):
+            self.__dict__ = state
+            self.notes = []
+
+    puzzle = Forgetful(START[base])
+    puzzle.notes = [1]
+    assert (checked_clone(puzzle, clone).notes, puzzle.notes) == ([], [1])
+
+
 LOOK_UPS = {"KeyError": lambda self, name: {}[name], "None": lambda self, name: None}
 
 
