@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib import style
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 from reference import neighbours, spoken
@@ -321,9 +322,31 @@ def test_the_command_plots_whatever_matplotlibs_settings_are(tmp_path, variable)
     assert (tmp_path / "plot.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
 
 
-def test_plots_on_several_threads_leave_a_programs_settings_as_they_were(tmp_path):
-    paths = [tmp_path / f"{thread}.png" for thread in range(3)]
-    with matplotlib.rc_context(SETTINGS), ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda path: MemoryGame([0]).plot(path, 100), paths))
-        assert {name: matplotlib.rcParams[name] for name in SETTINGS} == SETTINGS
-    assert len({path.read_bytes() for path in paths}) == 1
+def test_a_plot_follows_the_programs_settings(tmp_path):
+    with style.context(["dark_background", {"savefig.dpi": 300}]):
+        MemoryGame([0]).plot(tmp_path / "plot.png", 100)
+    image = opened(tmp_path / "plot.png")
+    assert (image.size, image.getpixel((0, 0))) == ((2700, 1650), (0, 0, 0, 255))
+
+
+def test_plots_on_several_threads_hold_their_images_and_leave_the_settings_as_they_were(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = [f"{thread}.svg" for thread in range(3)]
+    with matplotlib.rc_context({"svg.image_inline": False}), ThreadPoolExecutor(3) as pool:
+        before = dict(matplotlib.rcParams.copy())
+        list(pool.map(lambda name: MemoryGame([0]).plot(name, 30_000), names))
+        assert dict(matplotlib.rcParams.copy()) == before
+    assert sorted(path.name for path in tmp_path.iterdir()) == names
+    assert all("data:image/png;base64" in (tmp_path / name).read_text() for name in names)
+
+
+def test_a_failed_plot_restores_its_own_setting_and_no_other(tmp_path, monkeypatch):
+    def savefig(*arguments, **options):
+        matplotlib.rcParams["lines.linewidth"] = 7  # as another thread might
+        raise MemoryError
+
+    monkeypatch.setattr(Figure, "savefig", savefig)
+    with matplotlib.rc_context({"svg.image_inline": False}):
+        with pytest.raises(MemoryError):
+            MemoryGame([0]).plot(tmp_path / "plot.svg", 100)
+        assert (matplotlib.rcParams["svg.image_inline"], matplotlib.rcParams["lines.linewidth"]) == (False, 7)

@@ -94,12 +94,15 @@ class Day15(Puzzle):
             receive(numbers)
 
     def write(self, path: str, progress: Progress) -> None:
-        from ..writing.export import plot_game
-
         # Jupyter sets this, and Matplotlib fails on import if that back end is not installed. A plot needs none.
         os.environ.pop("MPLBACKEND", None)
+        from matplotlib import style
+
+        from ..writing.export import plot_game
+
         assert self.histogram
-        plot_game(self.histogram, path, progress)
+        with style.context("default"):  # a user's settings may need LaTeX, for one
+            plot_game(self.histogram, path, progress)
 
     def work(self, step: int) -> tuple[int, str]:
         return step, ""

@@ -4,7 +4,7 @@ import io
 import threading
 
 import numpy as np
-from matplotlib import style
+from matplotlib import rcParams
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -15,14 +15,20 @@ from .captions import opening, quantity
 
 MAX_DOTS = 20_000
 
-_STYLE_LOCK = threading.Lock()  # Matplotlib has one set of settings for all threads
+_SETTINGS_LOCK = threading.Lock()  # Matplotlib has one set of settings for all threads
 
 
 def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
+    """The file's content, drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
     counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
     file = io.BytesIO()
-    with _STYLE_LOCK, style.context("default"):  # a user's settings may need LaTeX, or put images in other files
-        _figure(histogram, counts).savefig(file, format=file_format)
+    with _SETTINGS_LOCK:
+        previous = rcParams["svg.image_inline"]
+        try:  # `rc_context` would restore every setting, and so undo what other threads set meanwhile
+            rcParams["svg.image_inline"] = True
+            _figure(histogram, counts).savefig(file, format=file_format)
+        finally:
+            rcParams["svg.image_inline"] = previous
     return file.getvalue()
 
 
