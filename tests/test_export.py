@@ -1,5 +1,6 @@
 import contextlib
 import errno
+import hashlib
 import os
 import shutil
 import signal
@@ -7,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
+from support import ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
 
 from aoc_ext import HexFloor, MemoryGame
 from aoc_ext.cli import main
@@ -92,6 +93,25 @@ def test_every_file_is_written_as_it_would_be_alone(tmp_path, monkeypatch, capsy
     for name in set(names):
         assert main([*command, form, "-o", f"alone-{name}"]) == 0 and capsys.readouterr() == printed
         assert (tmp_path / name).read_bytes() == (tmp_path / f"alone-{name}").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "suffixes"),
+    [
+        ([15, "0,3,6", "--turns", 500], "png svg"),
+        ([15, "0,3,6", "--turns", 30_000], "png svg"),
+        ([24, MOVEMENTS, "--days", 3], "gif png rle svg"),
+    ],
+)
+def test_the_same_command_writes_the_same_bytes(tmp_path, arguments, suffixes):
+    names = [f"a.{suffix}" for suffix in suffixes.split()]
+
+    def written(seed):
+        environment = ENVIRONMENT | {"PYTHONHASHSEED": seed}
+        assert cli(*arguments, *(f"-o{name}" for name in names), cwd=tmp_path, env=environment).returncode == 0
+        return [hashlib.sha256((tmp_path / name).read_bytes()).hexdigest() for name in names]
+
+    assert written("1") == written("2")
 
 
 @pytest.mark.parametrize(("name", "status"), [("missing/b.png", 1), ("b.txt", 2), ("input.rle", 1)])

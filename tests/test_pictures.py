@@ -329,6 +329,17 @@ def test_a_plot_follows_the_programs_settings(tmp_path):
     assert (image.size, image.getpixel((0, 0))) == ((2700, 1650), (0, 0, 0, 255))
 
 
+def test_an_svg_from_a_program_has_its_salt_and_matplotlibs_date(tmp_path, monkeypatch):
+    def svg(salt):
+        with matplotlib.rc_context({"svg.hashsalt": salt}):
+            MemoryGame([0]).plot(tmp_path / "plot.svg", 10)
+        return (tmp_path / "plot.svg").read_text()
+
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    first, again, other = map(svg, ["mine", "mine", "other"])
+    assert first == again != other and "<dc:date>1970-01-01" in first
+
+
 def test_plots_on_several_threads_hold_their_images_and_leave_the_settings_as_they_were(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = [f"{thread}.svg" for thread in range(3)]

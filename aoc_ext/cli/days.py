@@ -101,8 +101,9 @@ class Day15(Puzzle):
         from ..writing.export import plot_game
 
         assert self.histogram
-        with style.context("default"):  # a user's settings may need LaTeX, for one
-            plot_game(self.histogram, path, progress)
+        # A user's settings may need LaTeX, for one. With a fixed salt for its ids and no date, an SVG never varies.
+        with style.context(["default", {"svg.hashsalt": "aoc_ext"}]):
+            plot_game(self.histogram, path, progress, dated=False)
 
     def work(self, step: int) -> tuple[int, str]:
         return step, ""

@@ -32,8 +32,8 @@ def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> Non
     replace(path, [floor_raster.gif(floor, end, progress)])
 
 
-def plot_game(histogram: Histogram, path: Path, progress: Progress) -> None:
+def plot_game(histogram: Histogram, path: Path, progress: Progress, dated: bool = True) -> None:
     suffix = formats.check(15, path)
     from . import sequence
 
-    replace(path, [sequence.plot(histogram, suffix[1:], progress)])
+    replace(path, [sequence.plot(histogram, suffix[1:], progress, dated)])

@@ -18,7 +18,7 @@ MAX_DOTS = 20_000
 _SETTINGS_LOCK = threading.Lock()  # Matplotlib has one set of settings for all threads
 
 
-def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
+def plot(histogram: Histogram, file_format: str, progress: Progress, dated: bool) -> bytes:
     """The file's content, drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
     counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
     file = io.BytesIO()
@@ -26,7 +26,7 @@ def plot(histogram: Histogram, file_format: str, progress: Progress) -> bytes:
         previous = rcParams["svg.image_inline"]
         try:  # `rc_context` would restore every setting, and so undo what other threads set meanwhile
             rcParams["svg.image_inline"] = True
-            _figure(histogram, counts).savefig(file, format=file_format)
+            _figure(histogram, counts).savefig(file, format=file_format, metadata=None if dated else {"Date": None})
         finally:
             rcParams["svg.image_inline"] = previous
     return file.getvalue()
