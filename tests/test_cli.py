@@ -171,10 +171,32 @@ def test_unreadable_input(tmp_path):
 def test_a_terminal_on_standard_input_gets_usage():
     leader, follower = os.openpty()
     assert_refused(cli(15, stdin=follower), "usage:", "FILE", status=2)
-    os.write(leader, b"0,3,6\n" + b"\x04" * 3)  # typed, then Ctrl-D
-    assert cli(15, "-", "--part", 1, stdin=follower).stdout == "436\n"
     os.close(leader)
     os.close(follower)
+
+
+@linux_only
+@pytest.mark.parametrize("typed", [b"0,3,6\n", b"0\n3\n6\n"])
+def test_one_ctrl_d_ends_typed_input(typed):
+    leader, follower = os.openpty()
+    os.write(leader, typed + b"\x04")
+    assert cli(15, "-", "--part", 1, stdin=follower, timeout=20).stdout == "436\n"
+    os.close(leader)
+    os.close(follower)
+
+
+@linux_only
+@pytest.mark.parametrize(("arrived", "later"), [(b"", b"0,3,6"), (b"0,3", b",6")])
+def test_a_non_blocking_pipe_gives_an_answer_only_once_it_has_ended(arrived, later):
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    os.write(writer, arrived)
+    assert_refused(cli(15, "--part", 1, stdin=reader), "standard input", "non-blocking", "not ended")
+    os.write(writer, arrived + later)
+    os.close(writer)
+    assert cli(15, "--part", 1, stdin=reader).stdout == "436\n"
+    assert not os.get_blocking(reader)  # the parent shares this setting
+    os.close(reader)
 
 
 @linux_only

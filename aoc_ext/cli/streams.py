@@ -12,7 +12,8 @@ from .options import PROGRAM, Options
 
 def read_input(options: Options) -> bytes:
     try:
-        with open(0 if options.from_stdin else options.file, "rb", closefd=not options.from_stdin) as file:
+        # A buffered read would use up a terminal's Ctrl-D, and the loop below would then wait for another.
+        with open(0 if options.from_stdin else options.file, "rb", buffering=0, closefd=not options.from_stdin) as file:
             status = os.fstat(file.fileno())
             for path in options.outputs:
                 if _is_the_input(path, options, status):
@@ -27,6 +28,8 @@ def read_input(options: Options) -> bytes:
             raise InputError("this is a folder (a directory), not a file") from None
         raise InputError(error.strerror or "cannot be read") from None
     check_size(size)
+    if chunk is None:
+        raise InputError("it is non-blocking and has not ended, so more may come: give a file, or a blocking pipe")
     return b"".join(chunks)
 
 
