@@ -173,6 +173,19 @@ def test_a_closed_pipe_does_not_cost_the_file(tmp_path, form):
     assert HexFloor.parse((tmp_path / "floor.rle").read_bytes()).day == 100
 
 
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("device", [None, pytest.param("/dev/full", marks=linux_only)])
+def test_a_message_that_cannot_be_printed_costs_no_file(tmp_path, device, unbuffered):
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = [24, MOVEMENTS, "--days", 1000, "--list", "-o", "huge.svg", "-o", "huge2.svg", "-o", "floor.rle"]
+    with open(writer, "w") as pipe, open(device or os.devnull, "w") as full:
+        streams = {"stdout": pipe, "stderr": full if device else pipe}
+        result = cli(*arguments, cwd=tmp_path, env=ENVIRONMENT | {"PYTHONUNBUFFERED": unbuffered}, **streams)
+    assert result.returncode == 1
+    assert HexFloor.parse((tmp_path / "floor.rle").read_bytes()).day == 1000
+
+
 @linux_only
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_fatal_signal_leaves_no_temporary_file(tmp_path, name):

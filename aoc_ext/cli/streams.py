@@ -69,12 +69,16 @@ def print_results(text: str) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
     except OSError as error:
-        # Python would try the same flush again on its way out, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output(sys.stdout.fileno())
         if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a closed pipe
             raise BrokenPipeError from None
         error.filename = "standard output"
         raise
+
+
+def _discard_output(descriptor: int) -> None:
+    """After a failed write, Python would try it again on its way out, complain, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def escaped(message: str) -> str:
@@ -90,4 +94,7 @@ def print_error(error: Exception, path: str | None = None) -> None:
     elif path:
         message = f"{path}: {message}"
     if sys.stderr is not None:
-        print(f"{PROGRAM}: {escaped(message)}", file=sys.stderr)
+        try:
+            print(f"{PROGRAM}: {escaped(message)}", file=sys.stderr)
+        except OSError:  # there is nowhere left to report this, and other files may still have to be written
+            _discard_output(sys.stderr.fileno())
