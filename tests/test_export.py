@@ -143,6 +143,17 @@ def test_a_failed_file_does_not_stop_the_others(tmp_path, monkeypatch, capsys, e
     assert os.listdir() == ["a.rle"] and len(HexFloor.parse((tmp_path / "a.rle").read_bytes())) == 233_981
 
 
+def test_ctrl_c_during_an_animation_loses_no_file_of_the_last_day(tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(floor_raster, "gif", interrupt)
+    names = ["a.GIF", "a.rle", "b.gif", "a.svg", "a.png"]
+    assert main(["24", str(MOVEMENTS), "--days=3", *(f"-o{name}" for name in names)]) == 130
+    assert sorted(os.listdir()) == ["a.png", "a.rle", "a.svg"]
+
+
 @linux_only
 def test_the_input_is_never_overwritten(tmp_path):
     source = shutil.copy(MOVEMENTS, tmp_path / "floor.rle")

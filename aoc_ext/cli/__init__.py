@@ -50,7 +50,7 @@ def _run(options: Options) -> int:
             _answer(options, puzzle)
     except OSError as error:  # if they cannot be printed, as with a closed pipe, the files are still written
         unprinted = error
-    for path in options.outputs:
+    for path in sorted(options.outputs, key=lambda path: path in puzzle.animations):  # what is computed comes first
         try:
             with _progress(options, puzzle) as progress:
                 puzzle.write(path, progress)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .._native import Floor, Game, Progress
 from ..checks import input_bytes
@@ -29,6 +29,7 @@ class Puzzle(ABC):
     shown_part: int  # the part that a list or a file covers when both are solved
     work_unit: str
     kernel: Game | Floor
+    animations: Sequence[str] = ()  # those of the output files that run every step again
 
     @abstractmethod
     def __init__(self, data: bytes, options: Options) -> None: ...
