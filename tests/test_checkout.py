@@ -29,10 +29,12 @@ def clone(tmp_path):
 
 
 def build(clone, place):
-    """Leave what a build of the clone as it is now would leave, in "clone" or in "site-packages"."""
+    """Leave what a build of the clone as it is now would leave, in "clone" or in a folder that it is installed to."""
     package = clone.parent / place / "aoc_ext"
-    sources = shutil.ignore_patterns("*.pyx", "*.pxd", "*.h", *(["*.py"] if place == "clone" else []))
-    shutil.copytree(IN_USE, package, dirs_exist_ok=True, ignore=sources)
+    sources = ["*.pyx", "*.pxd", "*.h"]
+    if place != "clone":
+        shutil.copytree(clone / "aoc_ext", package, dirs_exist_ok=True, ignore=shutil.ignore_patterns(*sources))
+    shutil.copytree(IN_USE, package, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.py", *sources))
     (package / "_native" / RECORD).write_bytes(record_of_sources(str(clone)))
 
 
@@ -104,9 +106,10 @@ def test_a_hidden_file_is_not_a_source(clone):
     assert chosen(clone) == ("clone", 0)
 
 
-def test_an_installed_package_checks_nothing_even_beside_a_stray_setup_py(clone):
-    build(clone, "site-packages")
-    (clone.parent / "site-packages/setup.py").touch()
+@pytest.mark.parametrize("place", ["site-packages", "project"])
+def test_an_installed_package_checks_nothing_even_beside_another_setup_py(clone, place):
+    build(clone, place)
+    (clone.parent / place / "setup.py").touch()
     code = "import aoc_ext, sys; print('aoc_ext._native.checkout' in sys.modules)"
-    assert in_clone(clone, "-c", code).stdout == "True\n"
-    assert run([sys.executable, "-E", "-S", "-c", code], cwd=clone.parent / "site-packages").stdout == "False\n"
+    result = run([sys.executable, "-E", "-S", "-c", code], cwd=clone.parent / place)
+    assert (result.stdout, result.stderr) == ("False\n", "")

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable
 
 # `python -m aoc_ext` in a checkout imports the source folder, whose own compiled modules may be missing or out of date.
+# An installed package has no .pyx files, though it may lie beside another project's setup.py.
 _root = os.path.dirname(os.path.dirname(__path__[0]))
-if not _root.endswith(("site-packages", "dist-packages")) and os.path.exists(os.path.join(_root, "setup.py")):
+if os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")) and os.path.exists(os.path.join(_root, "setup.py")):
     from .checkout import choose_build
 
     __path__.insert(0, choose_build(_root))
