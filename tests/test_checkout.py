@@ -19,6 +19,11 @@ def test_the_kernels_were_built_from_these_sources():
     assert (IN_USE / "_native" / RECORD).read_bytes() == record_of_sources(str(ROOT)), f"run {COMMAND}"
 
 
+def test_a_root_that_ends_in_a_separator_has_the_same_record():
+    """A checkout at `/` has such a root."""
+    assert record_of_sources(f"{ROOT}{os.sep}") == record_of_sources(str(ROOT))
+
+
 @pytest.fixture
 def clone(tmp_path):
     """A checkout that has not been built."""
