@@ -35,6 +35,7 @@ if FLAGS and not any(flag.startswith("-g") for flag in os.environ.get("CFLAGS", 
 NATIVE = Path("aoc_ext/_native")
 GENERATED = Path("build/cython")  # the C that Cython writes, which is kept out of the package
 COMPILERS = min(os.cpu_count() or 1, 6)  # more would need more memory, and would only wait for Cython
+COMPILER_OPTIONS = ["compiler_so", "linker_so", "macros", "libraries", "library_dirs", "runtime_library_dirs"]
 
 gc.set_threshold(100_000)  # Cython makes many objects that live on, and looking for garbage among them takes time
 checkout = runpy.run_path(str(NATIVE / "checkout.py"))  # it cannot be imported, as the package is not built yet
@@ -106,7 +107,9 @@ class BuildKernels(build_ext):
         return kernel
 
     def compile(self, kernel: Extension) -> None:
-        settings = [FLAGS, self.debug, *map(vars(self.compiler).get, ["compiler_so", "linker_so", "macros"])]
+        options = [getattr(self.compiler, name, None) for name in COMPILER_OPTIONS]
+        settings = str([vars(kernel), options, self.include_dirs, self.debug])  # as text, since building changes some
+        settings = settings.replace(sys.prefix, "")  # uv makes a new environment for each build
         module = Path(self.get_ext_fullpath(kernel.name))
         try:
             if not self.stopped.is_set():

@@ -56,8 +56,9 @@ def project(first_build, tmp_path, monkeypatch):
 
 
 def build(*arguments, **settings):
-    environment = ENVIRONMENT | {"CC": "sh compiler", "LDSHARED": "sh compiler", "CFLAGS": ""} | settings
-    return run([sys.executable, "setup.py", *(arguments or ["build_ext", "--inplace", "-j1"])], env=environment)
+    environment = ENVIRONMENT | {"CC": "sh compiler", "LDSHARED": "sh compiler", "CFLAGS": "", "LDFLAGS": ""}
+    command = [sys.executable, "setup.py", *(arguments or ["build_ext", "--inplace", "-j1"])]
+    return run(command, env=environment | settings)
 
 
 def started(result):
@@ -78,6 +79,12 @@ def module(name):
 def restore_backup(name, text):
     (NATIVE / name).write_text(text)
     os.utime(NATIVE / name, (1e9, 1e9))
+
+
+def edit_setup(old, new):
+    text = Path("setup.py").read_text()
+    assert text.count(old) == 1
+    Path("setup.py").write_text(text.replace(old, new))
 
 
 def test_only_what_a_change_reaches_is_rebuilt_whatever_the_times():
@@ -101,8 +108,35 @@ def test_a_wheel_gets_the_record_an_older_python_file_and_no_module_without_a_so
 def test_a_new_directive_or_flag_rebuilds_everything():
     assert "-O3 -g0" in module("a_third")
     assert len(rebuilt(CFLAGS="-g")) == 3 and "-O3 -g0" not in module("a_third")
-    Path("setup.py").write_text(Path("setup.py").read_text().replace('"cdivision": True', '"cdivision": False'))
+    edit_setup('"cdivision": True', '"cdivision": False')
     assert build(CFLAGS="-g").stdout.count("Cythonizing") == 3
+
+
+@pytest.mark.parametrize(
+    ("argument", "word"),
+    [
+        ('define_macros=[("MINE", "7")]', "-DMINE=7"),
+        ('libraries=["mine"]', "-lmine"),
+        ('extra_link_args=["-Wl,mine"]', "-Wl,mine"),
+    ],
+)
+def test_an_edit_of_the_extension_reaches_the_compiler_and_the_linker(argument, word):
+    edit_setup("extra_compile_args=FLAGS", f"extra_compile_args=FLAGS, {argument}")
+    assert len(rebuilt()) == 3 and word in module("a_third")
+
+
+@pytest.mark.skipif(sys.prefix == sys.base_prefix, reason="needs a virtual environment")
+def test_another_environment_and_an_edit_that_reaches_no_kernel_compile_nothing():
+    edit_setup("gc.set_threshold", 'sys.prefix = sys.exec_prefix = "/another/environment"\ngc.set_threshold')
+    assert rebuilt() == []
+
+
+@pytest.mark.parametrize(
+    ("options", "flags", "word"),
+    [([], "-Wl,mine", "-Wl,mine"), (["-lmine"], "", "-lmine"), (["-Lmine"], "", "-Lmine"), (["-Imine"], "", "-Imine")],
+)
+def test_a_new_linker_flag_or_build_option_rebuilds_everything(options, flags, word):
+    assert len(rebuilt("build_ext", "--inplace", *options, LDFLAGS=flags)) == 3 and word in module("a_third")
 
 
 def test_a_typo_ends_the_build_with_its_own_message():
