@@ -85,6 +85,7 @@ class BuildKernels(build_ext):
         """Cython is not thread-safe, so this thread translates each kernel while others compile the ones before it."""
         self.stopped, jobs = threading.Event(), []
         remove_build(self.build_lib, keep=[Path(self.get_ext_fullpath(kernel.name)) for kernel in self.extensions])
+        remove_copied_headers()
         with ThreadPoolExecutor(self.parallel or COMPILERS) as compilers:
             try:
                 for kernel in self.extensions:
@@ -129,6 +130,14 @@ def remove_build(root: str, keep: list[Path]) -> None:
     for path in [Path(root, NATIVE, RECORD), *Path(root, NATIVE).rglob("*" + EXTENSION_SUFFIXES[0])]:
         if path not in keep:
             path.unlink(missing_ok=True)
+
+
+def remove_copied_headers() -> None:
+    """Cython copies each header beside its C, where the compiler looks first, but only if the header is newer."""
+    translated = [GENERATED / source.with_suffix(".c") for source in NATIVE.rglob("*.pyx")]
+    for path in (GENERATED / NATIVE).rglob("*"):
+        if path.is_file() and path not in translated:
+            path.unlink()
 
 
 KERNELS = [

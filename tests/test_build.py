@@ -95,6 +95,18 @@ def test_only_what_a_change_reaches_is_rebuilt_whatever_the_times():
     assert "ANSWER = 0x328" in module("z_first")
 
 
+@pytest.mark.parametrize("name", ["beside.h", "beside.inc"])
+def test_the_compiler_reads_a_header_beside_its_kernel_whatever_the_times(name):
+    """Cython copies such a header beside its C, where the compiler looks first."""
+    (NATIVE / "day").mkdir()
+    (NATIVE / "day/kernel.pyx").write_text(f'cdef extern from "{name}":\n    pass\n')
+    (NATIVE / "day" / name).write_text("/* newer */")
+    assert rebuilt() == ["kernel"]
+    restore_backup(f"day/{name}", "/* older */")
+    assert rebuilt(AFTER_COMPILING=f"cat build/cython/{NATIVE}/day/{name} >read || true") == ["kernel"]
+    assert Path("read").read_text() == "/* older */"
+
+
 def test_a_wheel_gets_the_record_an_older_python_file_and_no_module_without_a_source():
     restore_backup("__init__.py", "restored = True")
     (NATIVE / "a_third.pyx").unlink()
