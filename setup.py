@@ -64,11 +64,12 @@ def going_by_content(product: Path, sources: Iterable[str], settings: object) ->
     note.write_text(f"{checksum(product)} {before}")
 
 
-def with_headers(paths: list[str]) -> list[str]:
-    """These C files and every header of ours that they include. Cython knows only those that it names itself."""
+def with_headers(kernel: Extension) -> list[str]:
+    """A kernel's C file and every header of ours that it includes. Cython knows only those that it names itself."""
+    paths = kernel.sources + kernel.depends
     for path in paths:  # the list grows meanwhile
-        for name in re.findall(r'#include "(.+?)"', Path(path).read_text("latin-1")):
-            places = [os.path.normpath(folder / name) for folder in (Path(path).parent, NATIVE)]
+        for name in re.findall(r'#\s*include\s*["<](.+?)[">]', Path(path).read_text("latin-1")):
+            places = [os.path.normpath(Path(folder, name)) for folder in [Path(path).parent, *kernel.include_dirs]]
             paths += [place for place in places if os.path.isfile(place) and place not in paths]
     return paths
 
@@ -114,7 +115,7 @@ class BuildKernels(build_ext):
         module = Path(self.get_ext_fullpath(kernel.name))
         try:
             if not self.stopped.is_set():
-                with going_by_content(module, with_headers(kernel.sources + kernel.depends), settings):
+                with going_by_content(module, with_headers(kernel), settings):
                     self.build_extension(kernel)
         except BaseException:
             self.stopped.set()

@@ -107,6 +107,17 @@ def test_the_compiler_reads_a_header_beside_its_kernel_whatever_the_times(name):
     assert Path("read").read_text() == "/* older */"
 
 
+@pytest.mark.parametrize("line", ['#  include "inner.h"', "#include <inner.h>"])
+def test_a_header_is_followed_however_it_is_included_and_into_any_of_the_extensions_folders(line):
+    edit_setup("include_dirs=[str(NATIVE)]", 'include_dirs=[str(NATIVE), str(NATIVE / "more")]')
+    (NATIVE / "more").mkdir()
+    restore_backup("more/inner.h", "")
+    restore_backup("vector.h", line)
+    assert "m_second" in rebuilt()
+    restore_backup("more/inner.h", "/* changed */")
+    assert rebuilt() == ["m_second"]
+
+
 def test_a_wheel_gets_the_record_an_older_python_file_and_no_module_without_a_source():
     restore_backup("__init__.py", "restored = True")
     (NATIVE / "a_third.pyx").unlink()
