@@ -27,7 +27,8 @@ def record_of_sources(root: str) -> bytes:
 
 def choose_build(root: str) -> str:
     """The folder of the build, in place or installed, that differs least from the sources. Warns if it differs."""
-    sources, differences = set(record_of_sources(root).splitlines()), {}
+    sources = set(record_of_sources(root).splitlines())
+    differences = {}
     folders = [os.path.abspath(os.path.join(entry, "aoc_ext", "_native")) for entry in [root, *sys.path]]
     for folder in dict.fromkeys(folders):  # the checkout is usually on sys.path too
         if os.path.exists(os.path.join(folder, "day15", "game" + EXTENSION_SUFFIXES[0])):

@@ -41,7 +41,9 @@ def _options(argv: list[str]) -> Options:
 
 
 def _run(options: Options) -> int:
-    puzzle, unprinted, status = _prepare(options), None, 0
+    puzzle = _prepare(options)
+    unprinted = None
+    status = 0
     # The results are printed first, so that they are not lost if a file cannot be written.
     try:
         if options.list:
