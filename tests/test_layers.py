@@ -4,8 +4,11 @@ import ast
 import graphlib
 import re
 
+import pytest
 from support import ROOT
 
+PACKAGE = ROOT / "aoc_ext"
+NATIVE = PACKAGE / "_native"
 LAYERS = [
     "__main__ plugin",
     "cli",
@@ -18,39 +21,95 @@ LAYERS = [
     "errors limits system_memory",
     "_native",
 ]
+KERNEL_LAYERS = [
+    "day15",
+    "day24/formats",
+    "day24/floor",
+    "day24/sweep day24/repeats",
+    "day24/rule",
+    "day24/blocks",
+    "common",
+]
 
 
-def imports_of(path):
-    """The package's Python files that a file imports, inside functions too."""
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            for name in node.names:
-                places = [base / f"{name.name}.py", base.with_suffix(".py"), base / "__init__.py"]
-                yield from [place for place in places if place.exists()][:1]
+def depth(path, folder, layers):
+    """The row that names this file, or a folder that holds it."""
+    name = path.relative_to(folder).with_suffix("")
+    for row, layer in enumerate(layers):
+        if any(map(name.is_relative_to, layer.split())):
+            return row
+    pytest.fail(f"{path.relative_to(ROOT)} fits no layer: give it a row in test_layers.py and in docs/architecture.md")
+
+
+def upward(graph, folder, layers):
+    """Each file that uses one in a row above its own, with that one."""
+    depths = {path: depth(path, folder, layers) for path in graph}
+    return [(path, used) for path in graph for used in graph[path] if depths[used] < depths[path]]
+
+
+def files_named(statement, path, suffix):
+    """The package's files that a statement in `path` imports, whether by a relative name or an absolute one."""
+    for alias in statement.names:
+        if isinstance(statement, ast.ImportFrom):
+            start = path.parents[statement.level - 1] if statement.level else ROOT
+            module = start.joinpath(*(statement.module or "").split("."))
+            modules = [module / alias.name, module]
+        else:
+            modules = [ROOT.joinpath(*alias.name.split("."))]
+        places = [place for module in modules for place in (module / f"__init__{suffix}", module.with_suffix(suffix))]
+        yield from [place for place in places if place.is_relative_to(PACKAGE) and place.exists()][:1]
+
+
+def imports_of(path, code, suffix):
+    """The package's files that this code imports, inside functions too."""
+    statements = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Import | ast.ImportFrom)]
+    return {used for statement in statements for used in files_named(statement, path, suffix)}
+
+
+def cimports_of(path, code):
+    """A cimport has the form of an import, so Python's parser can read it."""
+    statements = re.findall(r"(?m)^ *((?:from \S+ )?cimport (?:\([^)]*\)|.*))", code)
+    return imports_of(path, "\n".join(statements).replace("cimport ", "import "), ".pxd")
 
 
 def test_imports_point_down_the_layers_and_form_no_circle():
-    package = ROOT / "aoc_ext"
-    depths = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
-    graph = {path: set(imports_of(path)) for path in package.rglob("*.py")}
-    depth = {path: depths[path.relative_to(package).parts[0].removesuffix(".py")] for path in graph}
-    assert [(path, used) for path in graph for used in graph[path] if depth[used] < depth[path]] == []
+    graph = {path: imports_of(path, path.read_text("utf-8"), ".py") for path in PACKAGE.rglob("*.py")}
+    assert any(graph.values()) and upward(graph, PACKAGE, LAYERS) == []
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
 
 
-KERNEL_LAYERS = ["day15", "formats", "floor", "sweep repeats", "rule", "blocks", "common"]
-
-
 def test_cimports_point_down_the_layers():
-    def depth(path):
-        name = path.relative_to(folder).as_posix().removeprefix("day24/")
-        return next(depth for depth, layer in enumerate(KERNEL_LAYERS) if name.startswith(tuple(layer.split())))
+    graph = {path: cimports_of(path, path.read_text("utf-8")) for path in NATIVE.rglob("[!.]*.p[xy][dx]")}
+    assert any(graph.values()) and upward(graph, NATIVE, KERNEL_LAYERS) == []
 
-    folder = ROOT / "aoc_ext/_native"
-    cimports = [
-        (path, path.parents[len(dots) - 1].joinpath(*module.split(".")))
-        for path in folder.rglob("*.p[xy][dx]")
-        for dots, module in re.findall(r"(?m)^from (\.+)(\S+) cimport", path.read_text("utf-8"))
-    ]
-    assert cimports and [(path, used) for path, used in cimports if depth(used) < depth(path)] == []
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "from .cli import main",
+        "from . import cli",
+        "from aoc_ext.cli import main",
+        "from aoc_ext import cli",
+        "import os, aoc_ext.cli as command",
+    ],
+)
+def test_every_form_of_import_is_seen(statement):
+    assert imports_of(PACKAGE / "checks.py", statement, ".py") == {PACKAGE / "cli/__init__.py"}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "from .floor cimport (\n    Floor,\n)",
+        "from . cimport floor",
+        "from aoc_ext._native.day24.floor cimport Floor",
+        "cimport aoc_ext._native.day24.floor",
+    ],
+)
+def test_every_form_of_cimport_is_seen(statement):
+    assert cimports_of(NATIVE / "day24/blocks.pyx", statement) == {NATIVE / "day24/floor.pxd"}
+
+
+def test_a_kernel_that_fits_no_row_is_named():
+    with pytest.raises(pytest.fail.Exception, match=r"floor_plan\.pyx fits no layer"):
+        upward({NATIVE / "day24/floor_plan.pyx": set()}, NATIVE, KERNEL_LAYERS)
