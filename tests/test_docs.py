@@ -5,6 +5,8 @@ import os
 import re
 import shutil
 import sys
+from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from reference import after, destination, flipped, spoken
@@ -30,19 +32,51 @@ def test_python_examples(session, checkout):
     assert results.attempted and not results.failed
 
 
-def test_the_recipe_for_finding_a_bug_tells_right_solutions_from_wrong_ones():
+@pytest.fixture(scope="module")
+def recipe():
+    """What the section on finding a bug defines, and its text."""
     section = (ROOT / "docs/python-api.md").read_text("utf-8").split("## Find the bug")[1].split("\n## ")[0]
-    recipe = {}
+    names = {"section": section}
     for example in doctest.DocTestParser().get_examples(section):
-        exec(example.source, recipe)
-    wrong_turn, wrong_walk, wrong_day = (recipe[f"first_wrong_{step}"] for step in ("turn", "walk", "day"))
-    numbers, text = spoken([0, 3, 6], 2020), MOVEMENTS.read_text()
-    assert wrong_turn(numbers, [0, 3, 6]) == wrong_walk(destination, text) == "no difference"
-    assert wrong_turn(numbers[:-1], [0, 3, 6]) == "turn 2020: None, but it should be 436"
+        exec(example.source, names)
+    return SimpleNamespace(**names)
+
+
+def test_the_recipe_finds_the_first_wrong_turn_or_says_how_far_it_looked(recipe):
+    wrong_turn, numbers = recipe.first_wrong_turn, spoken([0, 3, 6], 100_000)
+    assert wrong_turn(numbers[:2019], [0, 3, 6]) == "turn 2020: None, but it should be 436"
     assert wrong_turn(map(str, numbers), [0, 3, 6]) == "turn 1: '0', but it should be 0"
-    assert wrong_day(flipped(text.split()), lambda black: after(black, 1), text) == "no difference"
+    assert wrong_turn(numbers, [0, 3, 6], 100_000) == "no difference up to turn 100000"
+    in_16_bits = [number % 2**16 for number in numbers]
+    turn = next(turn for turn, number in enumerate(numbers, 1) if number >= 2**16)
+    assert wrong_turn(in_16_bits, [0, 3, 6]) == "no difference up to turn 2020"
+    assert wrong_turn(in_16_bits, [0, 3, 6], 100_000).startswith(f"turn {turn}: ")
+
+
+def test_the_recipe_tells_a_right_floor_from_a_wrong_one(recipe):
+    wrong_day, text = recipe.first_wrong_day, MOVEMENTS.read_text()
+    assert recipe.first_wrong_walk(destination, text) == "no difference up to walk 500"
+    assert wrong_day(flipped(text.split()), lambda black: after(black, 1), text) == "no difference up to day 100"
     added = set(map(destination, text.split()))
     assert wrong_day(added, lambda black: after(black, 1), text).startswith("day 0: missing [], extra [(")
+
+
+def test_the_recipes_table_converts_each_kind_of_axial_coordinates(recipe):
+    steps, formulas = (re.findall("`(.+?)`", row) for row in re.findall(r"(?m)^\| \w.+?\|(.*)", recipe.section))
+    assert sorted(steps) == ["ne", "nw", "se", "sw"]
+    for step, formula in zip(steps, formulas, strict=True):
+        assert eval(formula, {"q": 3, "r": 5}) == destination("e" * 3 + step * 5)
+
+
+def test_the_recipe_passes_a_right_solution_with_a_dict_and_north_as_positive(recipe):
+    def next_day(colours):
+        steps = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)]
+        counts = Counter((q + dq, r + dr) for (q, r), is_black in colours.items() if is_black for dq, dr in steps)
+        return {tile: count == 2 or (count == 1 and colours.get(tile, False)) for tile, count in counts.items()}
+
+    first = {(1, 0): True, (0, 1): True, (1, 1): True, (-1, 0): False}
+    verdict = recipe.first_wrong_day(first, next_day, "e\nne\nene\nw\nw", recipe.black_tiles)
+    assert verdict == "no difference up to day 100"
 
 
 @linux_only
