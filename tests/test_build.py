@@ -128,6 +128,14 @@ def test_a_wheel_gets_the_record_an_older_python_file_and_no_module_without_a_so
     assert rebuilt() == [] and not list(Path().rglob("a_third*.so"))
 
 
+def test_a_build_does_not_search_the_folders_beside_the_package():
+    """Beside a checkout at `/` are folders with links that lead back to them, and a search of those never ends."""
+    Path("usr").mkdir()
+    for name in ["Debug", "Release"]:
+        Path("usr", name).symlink_to(".")
+    assert rebuilt("build") == []
+
+
 def test_a_new_directive_or_flag_rebuilds_everything():
     assert "-O3 -g0" in module("a_third")
     assert len(rebuilt(CFLAGS="-g")) == 3 and "-O3 -g0" not in module("a_third")
