@@ -17,7 +17,7 @@ MOVEMENT_ANSWERS = (276, 3773)  # test_hex_floor.py checks these against the ref
 PAIRS = 6000
 
 COMMAND = [sys.executable, "-m", "aoc_ext"]
-# A child process imports the same copy of the package as the tests do, wherever it starts.
+# A child process imports the same copy of the package as the tests do, unless it starts at the top of a clone.
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(aoc_ext.__file__).parent.parent)}
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
