@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 NATIVE = Path("aoc_ext/_native")
-SOURCES = {  # they are built in this order
+SOURCES = {  # with -j1 they are built in this order
     "z_first.pyx": "from .rule cimport ANSWER\nanswer = ANSWER\n",
     "m_second.pyx": 'cdef extern from "vector.h":\n    pass\n',
     "a_third.pyx": "",
@@ -46,7 +46,7 @@ def first_build(tmp_path_factory):
     (project / "compiler").write_text(COMPILER)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project)
-        assert rebuilt("build", "build_ext", "--inplace") == ["z_first", "m_second", "a_third"]
+        assert rebuilt("build", "build_ext", "--inplace", "-j1") == ["z_first", "m_second", "a_third"]
     return project
 
 
