@@ -253,10 +253,10 @@ def test_ctrl_c_stops_the_counting_for_a_plot():
 
 
 def test_ctrl_c_stops_the_reading_of_walks():
-    floor, walks = Floor(lambda size: None), b"e\n" * 100_000_000 + b"w"
-    threading.Timer(0.01, _thread.interrupt_main).start()
+    floor = Floor(abs)  # a memory check in Python would handle the signal itself
+    reading = map(follow_walks, [floor], [b"e\n" * 100_000_000 + b"w"])
     with pytest.raises(KeyboardInterrupt):
-        follow_walks(floor, walks)
+        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
     assert not floor.is_black((-2, 0))  # the last line was never reached
 
 
