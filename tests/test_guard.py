@@ -226,12 +226,17 @@ def test_the_numbers_taken_go_through_the_memory_check():
     assert game.turn == 0
 
 
+def assert_stopped_by_ctrl_c(steps):
+    """Send Ctrl-C and then run an iterator. No bytecode runs in between, so the signal waits for the kernel."""
+    with pytest.raises(KeyboardInterrupt):
+        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), steps))
+
+
 def test_ctrl_c_stops_the_writing_of_rle():
     floor = HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 10 + "!")
     chunks = RleBody(floor._floor, 10**6)
     time.sleep(0.06)  # a check for signals is now due
-    with pytest.raises(KeyboardInterrupt):
-        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), chunks))  # no bytecode runs in between
+    assert_stopped_by_ctrl_c(chunks)
     assert next(chunks, None) is not None
 
 
@@ -239,24 +244,21 @@ def test_ctrl_c_stops_the_reading_of_rle():
     floor = Floor(lambda size: None)
     layout = {"min_u": 0, "min_v": 0, "max_x": 10**9, "max_y": 10**9, "max_run": 10**6}
     reading = itertools.starmap(read_rle_body, [(floor, b"o$" * 100_000 + b"!", 0, layout)])
-    with pytest.raises(KeyboardInterrupt):
-        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
+    assert_stopped_by_ctrl_c(reading)
     assert floor.count() == 0
 
 
 def test_ctrl_c_stops_the_counting_for_a_plot():
     histogram = Histogram(Game(bytes(4), abs), 1_000_000)  # a memory check in Python would handle the signal itself
     counting = map(histogram.finish, [None])
-    with pytest.raises(KeyboardInterrupt):
-        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), counting))
+    assert_stopped_by_ctrl_c(counting)
     assert histogram.game.turn < 1_000_000
 
 
 def test_ctrl_c_stops_the_reading_of_walks():
     floor = Floor(abs)  # a memory check in Python would handle the signal itself
     reading = map(follow_walks, [floor], [b"e\n" * 100_000_000 + b"w"])
-    with pytest.raises(KeyboardInterrupt):
-        list(itertools.chain(map(_thread.interrupt_main, [signal.SIGINT]), reading))
+    assert_stopped_by_ctrl_c(reading)
     assert not floor.is_black((-2, 0))  # the last line was never reached
 
 
