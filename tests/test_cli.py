@@ -11,6 +11,7 @@ from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cl
 import aoc_ext
 from aoc_ext import HexFloor
 from aoc_ext._native.common.listing import numbered_lines
+from aoc_ext.cli.arguments import parse
 
 
 @pytest.mark.parametrize(
@@ -114,6 +115,8 @@ def test_an_output_file_leaves_the_list_whole(tmp_path, name):
         "15 --turns 0",
         "15 --turns -5",
         "15 --turns 1.5",
+        "15 --turns 2.020",
+        "15 --turns 1.000.000",
         "15 --turns 1,5",
         "15 --turns 1e-3",
         "15 --turns nan",
@@ -124,6 +127,32 @@ def test_an_output_file_leaves_the_list_whole(tmp_path, name):
 )
 def test_bad_usage(arguments):
     assert_refused(cli(*arguments.split(), input="0,3,6"), "usage:", status=2)
+
+
+@pytest.mark.parametrize(("day", "option"), [(15, "--turns"), (24, "--days")])
+@pytest.mark.parametrize("whole", [1, 30, 100, 999])
+def test_a_point_that_may_separate_thousands_is_bad_usage(day, option, whole):
+    result = cli(day, option, f"{whole}.000")
+    assert_refused(result, "usage:", option, "may separate thousands", f"write {whole}000 ", f"or {whole} ", status=2)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("2020.0", 2020),
+        ("2020.000", 2020),
+        ("1.000e3", 1000),
+        ("1.000e0", 1),
+        ("0.000", 0),
+        ("010.000", 10),
+        ("100.00", 100),
+        ("100.0000", 100),
+        ("1,000.000", 1000),
+        ("1_0.000", 10),
+    ],
+)
+def test_a_count_with_a_point_and_one_meaning(text, count):
+    assert parse(["24", "--days", text], stdin_is_terminal=False).step == count
 
 
 def test_usage_errors_are_escaped():

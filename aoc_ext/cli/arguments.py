@@ -90,6 +90,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def _count(text: str) -> int:
     """A whole number written as 30000000, 30_000_000, 30,000,000 or 3e7."""
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text):
+        meanings = f"write {text.replace('.', '')} if it does, or {text.removesuffix('.000')} if it is a decimal point"
+        raise argparse.ArgumentTypeError(f"the point in {text} may separate thousands: {meanings}")
     match = re.fullmatch(_WHOLE + _FRACTION + _EXPONENT, text, re.ASCII)
     if match and len(text) < 1000:
         fraction = (match["fraction"] or "").rstrip("0")
