@@ -2,7 +2,9 @@ import io
 import itertools
 import math
 import sys
+from array import array
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import matplotlib
@@ -292,6 +294,16 @@ def test_numbers_at_the_edges_of_rows_are_counted_exactly(ceiling):
     start = [-(-row * ceiling // 400) + offset for row in range(1, 400) for offset in (-1, 0)] + [0, ceiling - 1]
     counts = Histogram(MemoryGame(start)._game, len(start)).finish(None)
     assert np.asarray(counts).sum(axis=0).tolist() == [2] * 400
+
+
+@pytest.mark.parametrize("turns", [1, 100, 600, 100_000])
+def test_numbers_above_the_plot_are_counted_in_its_top_row(turns):
+    """Only a changed rule speaks such numbers, so this game is a stand-in."""
+    numbers = array("I", itertools.islice(itertools.cycle([turns, turns + 1, 2 * turns, 2**31, 2**32 - 1]), turns))
+    batches = iter([numbers, array("I")])
+    game = SimpleNamespace(start=bytes(4), turn=0, batch=lambda target: next(batches))
+    counts = np.asarray(Histogram(game, turns).finish(None))
+    assert counts.sum(axis=0).tolist() == [0] * 399 + [turns]
 
 
 def test_the_command_line_plots_the_turns_that_it_plays_for_its_results(tmp_path):

@@ -2,7 +2,7 @@
 
 from cpython cimport array as arrays
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 cdef enum:
     COLUMNS = 600  # each covers an equal range of turns
@@ -10,15 +10,17 @@ cdef enum:
 
 
 cdef void count_rows(uint32_t *column_out, const uint32_t *numbers, size_t count, uint64_t ceiling) noexcept nogil:
-    """Add one to row `number * ROWS // ceiling` for each number.
+    """Add one to row `number * ROWS // ceiling` for each number, or to the top row if there is no such row.
 
     A multiplication by the reciprocal is quicker than that division. It is exact, because the added half keeps every
     quotient farther from a whole number than rounding can move it.
     """
     cdef double reciprocal = 1.0 / ceiling
+    cdef int64_t row
     cdef size_t i
     for i in range(count):
-        column_out[<int>((<double>numbers[i] * <int>ROWS + 0.5) * reciprocal)] += 1
+        row = <int64_t>((<double>numbers[i] * <int>ROWS + 0.5) * reciprocal)
+        column_out[min(row, ROWS - 1)] += 1
 
 
 cdef class Histogram:
@@ -26,7 +28,7 @@ cdef class Histogram:
 
     cdef readonly object game
     cdef readonly uint64_t turns
-    cdef readonly uint64_t ceiling  # every number spoken is below this
+    cdef readonly uint64_t ceiling  # the top of the plot; only a changed rule speaks a number this large
     cdef arrays.array cells
 
     def __cinit__(self, game, turns):
