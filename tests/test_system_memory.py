@@ -139,6 +139,33 @@ def test_peak_memory(work, most):
     assert peak_growth(work) < most
 
 
+READ_INPUT = "from aoc_ext.cli.options import Options; from aoc_ext.cli.streams import read_input"
+
+
+@measures_memory
+def test_input_that_arrives_a_line_at_a_time_costs_only_its_bytes():
+    """This kind of socket keeps its messages apart, however busy the machine is. A pipe may join them."""
+    setup = f"""{READ_INPUT}
+import os, socket
+reader, writer = socket.socketpair(type=socket.SOCK_SEQPACKET)
+if os.fork() == 0:
+    reader.close()
+    for _ in range(200_000):
+        writer.send(b"ee\\n")
+    os._exit(0)
+writer.close()
+os.dup2(reader.fileno(), 0)
+"""
+    assert peak_growth("assert read_input(Options()) == b'ee\\n' * 200_000", setup) < 4
+
+
+@measures_memory
+def test_a_large_file_is_held_once(tmp_path):
+    (tmp_path / "walks.txt").write_bytes(b"eee\n" * 8 * MIB)
+    with open(tmp_path / "walks.txt", "rb") as file:
+        assert peak_growth(f"assert len(read_input(Options())) == {32 * MIB}", READ_INPUT, stdin=file) < 34
+
+
 SOLID = "x = 0, y = 0, rule = B2/S12H\n" + "1000000o$" * 400 + "!"  # 80 MiB of blocks
 
 

@@ -1,6 +1,7 @@
 """The program's input, standard output and standard error."""
 
 import errno
+import io
 import os
 import sys
 
@@ -19,18 +20,19 @@ def read_input(options: Options) -> bytes:
                 if _is_the_input(path, options, status):
                     raise InputError(f"the output file {path} is the input file; choose another name")
             check_size(status.st_size)
-            chunks, size = [], 0
-            while size <= MAX_INPUT and (chunk := file.read(max(status.st_size - size, 1 << 16))):
-                chunks.append(chunk)
-                size += len(chunk)
+            # BytesIO takes over a file's one large read without a copy, and adds only the bytes of each later one.
+            data = io.BytesIO(file.read(status.st_size))
+            data.seek(0, os.SEEK_END)
+            while data.tell() <= MAX_INPUT and (chunk := file.read(1 << 16)):
+                data.write(chunk)
     except OSError as error:
         if isinstance(error, IsADirectoryError) or os.path.isdir(options.file):  # Windows says "Permission denied"
             raise InputError("this is a folder (a directory), not a file") from None
         raise InputError(error.strerror or "cannot be read") from None
-    check_size(size)
+    check_size(data.tell())
     if chunk is None:
         raise InputError("it is non-blocking and has not ended, so more may come: give a file, or a blocking pipe")
-    return b"".join(chunks)
+    return data.getvalue()
 
 
 def _is_the_input(path: str, options: Options, status: os.stat_result) -> bool:
