@@ -111,10 +111,37 @@ def test_a_hidden_file_is_not_a_source(clone):
     assert chosen(clone) == ("clone", 0)
 
 
-@pytest.mark.parametrize("place", ["site-packages", "project"])
-def test_an_installed_package_checks_nothing_even_beside_another_setup_py(clone, place):
-    build(clone, place)
-    (clone.parent / place / "setup.py").touch()
+def assert_nothing_is_checked(folder):
     code = "import aoc_ext, sys; print('aoc_ext._native.checkout' in sys.modules)"
-    result = run([sys.executable, "-E", "-S", "-c", code], cwd=clone.parent / place)
+    result = run([sys.executable, "-E", "-S", "-c", code], cwd=folder)
     assert (result.stdout, result.stderr) == ("False\n", "")
+
+
+def leave_a_source(folder):
+    """Early releases shipped their sources, and a clone's build folder passes them on to later wheels."""
+    (folder / "aoc_ext/_native/day15/game.pyx").touch()
+
+
+@pytest.mark.parametrize("place", ["site-packages", "project"])
+@pytest.mark.parametrize("has_a_source", [False, True])
+def test_an_installed_package_checks_nothing_even_beside_another_setup_py(clone, place, has_a_source):
+    build(clone, place)
+    (clone.parent / place / "setup.py").write_text('setup(packages=["aoc_ext", "aoc_ext._native"])')
+    if has_a_source:
+        leave_a_source(clone.parent / place)
+    assert_nothing_is_checked(clone.parent / place)
+
+
+@pytest.mark.parametrize("place", ["site-packages", "dist-packages", "project"])
+def test_an_installed_package_checks_nothing_even_beside_our_setup_py(clone, place):
+    build(clone, place)
+    shutil.copy(clone / "setup.py", clone.parent / place)
+    if place != "project":  # there, our setup.py and a source make a checkout
+        leave_a_source(clone.parent / place)
+    assert_nothing_is_checked(clone.parent / place)
+
+
+def test_sources_with_no_setup_py_are_not_a_checkout(clone):
+    build(clone, "clone")
+    (clone / "setup.py").unlink()
+    assert_nothing_is_checked(clone)

@@ -4,10 +4,23 @@ import os
 import sys
 from collections.abc import Callable
 
+
+def _is_a_checkout(root: str) -> bool:
+    """An installed package may hold .pyx files that an earlier install left, and lie beside another setup.py."""
+    if os.path.basename(root) in ("site-packages", "dist-packages"):
+        return False
+    if not os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")):
+        return False
+    try:
+        with open(os.path.join(root, "setup.py"), "rb") as file:
+            return b"record_of_sources" in file.read()  # only ours makes the record that `choose_build` compares
+    except OSError:
+        return False
+
+
 # `python -m aoc_ext` in a checkout imports the source folder, whose own compiled modules may be missing or out of date.
-# An installed package has no .pyx files, though it may lie beside another project's setup.py.
 _root = os.path.dirname(os.path.dirname(__path__[0]))
-if os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")) and os.path.exists(os.path.join(_root, "setup.py")):
+if _is_a_checkout(_root):
     from .checkout import choose_build
 
     __path__.insert(0, choose_build(_root))
