@@ -18,7 +18,7 @@ from support import ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli
 
 from aoc_ext import HexFloor, MemoryGame, writing
 from aoc_ext._native.day15.histogram import Histogram
-from aoc_ext.writing import floor_raster
+from aoc_ext.writing import floor_raster, sequence
 from aoc_ext.writing.cells import Cells
 from aoc_ext.writing.frame import CAPTION_HEIGHT, MARK, Frame
 
@@ -272,6 +272,27 @@ def test_a_constant_plot_has_ticks_at_different_whole_numbers(plotted, start, tu
         low, high = axis.get_view_interval()
         ticks = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
         assert ticks and all(tick == round(tick) for tick in ticks)
+
+
+def turn_labels(turns):
+    """The labels on the turn axis of a plot in the default style. Playing so many turns would take minutes."""
+    counts = np.ones((600, 400))
+    counts[:, 0] = turns // 600
+    with style.context("default"):
+        figure = sequence._figure(Histogram(MemoryGame([0])._game, turns), counts)
+        figure.draw_without_rendering()
+        return [label for label in figure.axes[0].get_xticklabels() if 0 <= label.get_position()[0] <= turns]
+
+
+@pytest.mark.parametrize("millions", [120, 600, 1000, 1001, 1190, 1200, 2000, 2500, 2990, 3000, 4294])
+def test_the_labels_of_a_long_plots_turns_stand_apart(millions):
+    boxes = [label.get_window_extent() for label in turn_labels(millions * 10**6)]
+    assert len(boxes) >= 3 and all(right.x0 - left.x1 > 8 for left, right in itertools.pairwise(boxes))
+
+
+@pytest.mark.parametrize(("turns", "step"), [(600_000_000, 100_000_000), (1_000_000_000, 200_000_000)])
+def test_a_plot_of_up_to_a_billion_turns_has_up_to_seven_labels(turns, step):
+    assert [label.get_text() for label in turn_labels(turns)] == [f"{turn:,}" for turn in range(0, turns + 1, step)]
 
 
 @pytest.mark.parametrize("start", [[0, 3, 6], [2**32 - 1, 0]])

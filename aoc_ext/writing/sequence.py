@@ -45,8 +45,9 @@ def _figure(histogram: Histogram, counts: memoryview | None) -> Figure:
         figure.colorbar(image, label="Turns in each cell")
     title = f"The memory game from {opening(game)}: {quantity(turns, 'turn')}"
     axes.set(title=title, xlabel="Turn", ylabel="Number spoken")
-    for axis in (axes.xaxis, axes.yaxis):
+    turn_intervals = 6 if turns <= 1_000_000_000 else 5  # seven labels of ten digits would not fit side by side
+    for axis, intervals in [(axes.xaxis, turn_intervals), (axes.yaxis, 6)]:
         # To reach its default of two ticks, Matplotlib would give up whole numbers.
-        axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axis.set_major_locator(MaxNLocator(intervals, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axis.set_major_formatter("{x:,.0f}")
     return figure
