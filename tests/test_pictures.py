@@ -2,6 +2,7 @@ import io
 import itertools
 import math
 import sys
+import threading
 from array import array
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -374,11 +375,26 @@ def test_an_svg_from_a_program_has_its_salt_and_matplotlibs_date(tmp_path, monke
 
 
 def test_plots_on_several_threads_hold_their_images_and_leave_the_settings_as_they_were(tmp_path, monkeypatch):
+    """Unless it is kept out, the second plot starts saving during the first, and goes on once that has ended."""
+    first_is_saving, second_is_saving, savefig = threading.Event(), threading.Event(), Figure.savefig
+
+    def overlapping_savefig(*arguments, **options):
+        if first_is_saving.is_set():
+            second_is_saving.set()
+            first.result()
+        else:
+            first_is_saving.set()
+            second_is_saving.wait(2)  # this runs out if the second plot is kept out
+        savefig(*arguments, **options)
+
+    monkeypatch.setattr(Figure, "savefig", overlapping_savefig)
     monkeypatch.chdir(tmp_path)
-    names = [f"{thread}.svg" for thread in range(3)]
-    with matplotlib.rc_context({"svg.image_inline": False}), ThreadPoolExecutor(3) as pool:
+    names = ["first.svg", "second.svg"]
+    with matplotlib.rc_context({"svg.image_inline": False}), ThreadPoolExecutor(1) as pool:
         before = dict(matplotlib.rcParams.copy())
-        list(pool.map(lambda name: MemoryGame([0]).plot(name, 30_000), names))
+        first = pool.submit(MemoryGame([0]).plot, names[0], 30_000)
+        assert first_is_saving.wait(60)
+        MemoryGame([0]).plot(names[1], 30_000)
         assert dict(matplotlib.rcParams.copy()) == before
     assert sorted(path.name for path in tmp_path.iterdir()) == names
     assert all("data:image/png;base64" in (tmp_path / name).read_text() for name in names)
