@@ -52,7 +52,8 @@ def _run(options: Options) -> int:
             _answer(options, puzzle)
     except OSError as error:  # if they cannot be printed, as with a closed pipe, the files are still written
         unprinted = error
-    for path in sorted(options.outputs, key=lambda path: path in puzzle.animations):  # what is computed comes first
+    # A GIF runs the days again, so it comes last: the other files need not wait for it.
+    for path in sorted(options.outputs, key=lambda path: path in puzzle.animations):
         try:
             with _progress(options, puzzle) as progress:
                 puzzle.write(path, progress)
