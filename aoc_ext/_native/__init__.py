@@ -9,13 +9,11 @@ def _is_a_checkout(root: str) -> bool:
     """An installed package may hold .pyx files that an earlier install left, and lie beside another setup.py."""
     if os.path.basename(root) in ("site-packages", "dist-packages"):
         return False
-    if not os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")):
+    setup = os.path.join(root, "setup.py")
+    if not os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")) or not os.access(setup, os.R_OK):
         return False
-    try:
-        with open(os.path.join(root, "setup.py"), "rb") as file:
-            return b"record_of_sources" in file.read()  # only ours makes the record that `choose_build` compares
-    except OSError:
-        return False
+    with open(setup, "rb") as file:
+        return b"record_of_sources" in file.read()  # only ours makes the record that `choose_build` compares
 
 
 # `python -m aoc_ext` in a checkout imports the source folder, whose own compiled modules may be missing or out of date.
