@@ -23,6 +23,20 @@ def test_a_bad_destination_is_reported_before_the_work(tmp_path):
     assert_refused(cli(*ENDLESS, "-o", tmp_path / "folder.png"), "not a file")
 
 
+@linux_only
+@pytest.mark.parametrize(("arguments", "name"), [(ENDLESS, "f.rle"), (ENDLESS, "sub/f.gif"), ([15, "0,3,6"], "f.png")])
+def test_a_deleted_working_folder_is_a_missing_folder(tmp_path, arguments, name):
+    result = cli(*arguments, "-o", name, cwd=tmp_path, preexec_fn=tmp_path.rmdir)
+    assert_refused(result, f"aoc-ext: {name}: its folder does not exist")
+
+
+@linux_only
+def test_a_working_folder_that_is_deleted_during_the_work(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError, match=r"its folder does not exist: 'f\.gif'"):
+        HexFloor().animate("f.gif", 1, progress=lambda done, total: shutil.rmtree(tmp_path, ignore_errors=True))
+
+
 @pytest.mark.parametrize("name", ["x" * 300, *(["what?", "a|b", "12:30", "a<b"] if sys.platform == "win32" else [])])
 def test_an_impossible_name_is_reported_before_the_work(tmp_path, name):
     assert_refused(cli(*ENDLESS, "-o", tmp_path / f"{name}.rle"), f"{name}.rle", "name")
