@@ -19,6 +19,7 @@ from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, PAIRS, python, spr
 from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
 from aoc_ext._native import Floor, Game, follow_walks
 from aoc_ext._native.day15.histogram import Histogram
+from aoc_ext._native.day24.formats.arrays import to_array
 from aoc_ext._native.day24.formats.rle_read import read_rle_body
 from aoc_ext._native.day24.formats.rle_write import RleBody
 
@@ -330,6 +331,27 @@ def test_a_game_that_moves_on_while_it_is_copied_is_noticed():
     game.advance_to(2_000_000, None)
     with pytest.raises(RuntimeError, match="changed"):
         game.copy()
+
+
+@pytest.mark.parametrize(("reader", "blocks"), [("copy", 6000), ("array", 1), ("rle", 132_000)])
+def test_a_floor_that_gains_tiles_during_a_memory_check_is_noticed(reader, blocks):
+    """Each floor is just large enough to be checked. On a larger one, a later poll would notice the change too."""
+
+    def require_memory(size):
+        while added:
+            floor.flip(*added.pop())
+
+    def allocate(count):
+        require_memory(16 * count)
+        return np.empty((count, 2), np.int64)
+
+    added, floor = [], Floor(require_memory)
+    for x in range(0, 96 * blocks, 96):
+        floor.flip(x, 0)
+    added += [(x, 800) for x in range(0, 96 * 100, 96)]
+    reads = {"copy": floor.copy, "array": lambda: to_array(floor, allocate), "rle": lambda: RleBody(floor, 10**6)}
+    with pytest.raises(RuntimeError, match="changed"):
+        reads[reader]()
 
 
 def in_parallel(*works):
