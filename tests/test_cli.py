@@ -11,6 +11,7 @@ from support import COMMAND, ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cl
 import aoc_ext
 from aoc_ext import HexFloor
 from aoc_ext._native.common.listing import numbered_lines
+from aoc_ext.cli import main
 from aoc_ext.cli.arguments import parse
 
 
@@ -180,6 +181,20 @@ def test_bad_input_names_the_file_and_is_escaped(tmp_path):
 
 def test_a_pipe_longer_than_one_read():
     assert cli(24, "--part", 1, input="ee\n" * 50_000 + "w\nww\nwww").stdout == "3\n"
+
+
+def test_a_file_that_grows_while_it_is_read_is_read_whole(tmp_path, monkeypatch, capsys):
+    def fstat_and_grow(descriptor):
+        status = fstat(descriptor)
+        with open(path, "a") as file:
+            file.write(",6")
+        return status
+
+    path, fstat = tmp_path / "input.txt", os.fstat
+    path.write_text("0,3")
+    monkeypatch.setattr(os, "fstat", fstat_and_grow)
+    assert main(["15", str(path), "--part", "1"]) == 0
+    assert capsys.readouterr().out == "436\n"
 
 
 def test_a_folder_is_not_input(tmp_path):
