@@ -363,6 +363,24 @@ def test_a_plot_follows_the_programs_settings(tmp_path):
     assert (image.size, image.getpixel((0, 0))) == ((2700, 1650), (0, 0, 0, 255))
 
 
+@pytest.mark.parametrize(
+    ("marker", "fill", "line_width"),
+    [
+        *[(marker, "full", 1) for marker in ["x", "+", "1", "|", "_"]],
+        *[(marker, "full", 0) for marker in ["o", "s", ",", "$a$", "$+$", "$|$", "none"]],
+        ("o", "none", 1),
+        ("o", "left", 0),
+        ("none", "none", 0),
+    ],
+)
+def test_dots_show_with_any_marker_and_have_a_line_only_if_they_need_it(plotted, tmp_path, marker, fill, line_width):
+    with style.context(["default", {"scatter.marker": marker, "markers.fillstyle": fill, "lines.linewidth": 0}]):
+        axes = plotted([0, 3, 6], 2020)
+    pixels = np.asarray(opened(tmp_path / "plot.png"), int)
+    assert (pixels[..., 2] - pixels[..., 0] > 40).sum() > 500  # only the dots are blue
+    assert list(axes.collections[0].get_linewidths()) == [line_width]
+
+
 def test_an_svg_from_a_program_has_its_salt_and_matplotlibs_date(tmp_path, monkeypatch):
     def svg(salt):
         with matplotlib.rc_context({"svg.hashsalt": salt}):

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.markers import MarkerStyle
 from matplotlib.ticker import MaxNLocator
 
 from .._native import Progress
@@ -37,8 +38,14 @@ def _figure(histogram: Histogram, counts: memoryview | None) -> Figure:
     figure = Figure(figsize=(9, 5.5), dpi=120, layout="constrained")  # not pyplot, which could open a window
     axes = figure.subplots()
     if counts is None:
-        numbers = game.restarted().take(turns)
-        axes.scatter(np.arange(1, turns + 1), numbers, s=max(2, min(30, 10_000 / turns)), linewidths=0)
+        marker = MarkerStyle(rcParams["scatter.marker"])
+        if marker.get_marker() == "," or not len(marker.get_path()):  # "," is a square that warns, and "none" is empty
+            marker = MarkerStyle("s", "full")
+        has_area = marker.get_fillstyle() != "none" and marker.get_path().to_polygons()  # "x", for one, is all line
+        numbers, size = game.restarted().take(turns), max(2, min(30, 10_000 / turns))
+        dots = axes.scatter(np.arange(1, turns + 1), numbers, s=size, marker=marker, linewidths=0 if has_area else 1)
+        if str(marker.get_marker()).startswith("$"):  # rounding to whole pixels would erase the thin strokes of "$+$"
+            dots.set_snap(False)
     else:
         grid, extent = np.asarray(counts).T, (0, turns, 0, histogram.ceiling)
         image = axes.imshow(grid, norm=LogNorm(), origin="lower", extent=extent, aspect="auto", interpolation="nearest")
