@@ -33,7 +33,7 @@ def test_a_deleted_working_folder_is_a_missing_folder(tmp_path, arguments, name)
 @linux_only
 def test_a_working_folder_that_is_deleted_during_the_work(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(FileNotFoundError, match=r"its folder does not exist: 'f\.gif'"):
+    with pytest.raises(FileNotFoundError, match=r"No such file or directory: 'f\.gif'"):
         HexFloor().animate("f.gif", 1, progress=lambda done, total: shutil.rmtree(tmp_path, ignore_errors=True))
 
 

@@ -10,19 +10,15 @@ from collections.abc import Iterable, Iterator
 Path = str | os.PathLike[str]
 
 
-def _target_of(path: Path) -> str:
-    """The file that `path` names once its links are followed. Its folder must exist."""
-    with contextlib.suppress(FileNotFoundError):  # `realpath` raises this if the working folder has been deleted
-        target = os.path.realpath(path)
-        if os.path.isdir(os.path.dirname(target)):
-            return target
-    raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
-
-
 def check_writable(path: Path) -> None:
     """Raise now whatever can be known to stop `path` being written."""
-    target = _target_of(path)
+    try:
+        target = os.path.realpath(path)
+    except FileNotFoundError:  # the working folder has been deleted, which is reported as any missing folder is
+        target = ""
     folder = os.path.dirname(target)
+    if not os.path.isdir(folder):
+        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
     if os.path.exists(target) and not os.path.isfile(target):
         raise FileExistsError(errno.EEXIST, "this is a folder or a device, not a file", os.fspath(path))
     if not os.access(folder, os.W_OK) or (os.path.exists(target) and not os.access(target, os.W_OK)):
@@ -82,9 +78,9 @@ def _sync(descriptor: int) -> None:
 
 def replace(path: Path, chunks: Iterable[bytes]) -> None:
     """Write beside the target and rename over it, so that a failure leaves the old file whole."""
-    target = _target_of(path)  # a symbolic link stays one
-    temporary = os.path.join(os.path.dirname(target), f".aoc-ext-{os.urandom(6).hex()}.tmp")
     try:
+        target = os.path.realpath(path)  # a symbolic link stays one
+        temporary = os.path.join(os.path.dirname(target), f".aoc-ext-{os.urandom(6).hex()}.tmp")
         with _removing(temporary):
             with open(temporary, "xb") as file:
                 # The target may not exist yet, and some network drives allow writing but refuse chmod.
