@@ -254,7 +254,7 @@ def plotted(monkeypatch, tmp_path):
         game = MemoryGame(start)
         game.take(7)  # a plot starts from turn 1, wherever the game is
         game.plot(tmp_path / "plot.png", turns)
-        return figures[0].axes[0]
+        return figures[-1].axes[0]
 
     return plot
 
@@ -273,6 +273,31 @@ def test_a_constant_plot_has_ticks_at_different_whole_numbers(plotted, start, tu
         low, high = axis.get_view_interval()
         ticks = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
         assert ticks and all(tick == round(tick) for tick in ticks)
+
+
+@pytest.mark.parametrize(
+    ("start", "turns", "kept", "ending"),
+    [
+        (range(10_000, 10_010), 1_000_000, 7, ",...: 1,000,000 turns"),
+        (range(2**32 - 11, 2**32), 2020, 3, ",...: 2,020 turns"),
+        (range(2**32 - 5, 2**32), 30_000, 3, ",...: 30,000 turns"),
+        (range(1000, 1010), 2020, 10, ",1009: 2,020 turns"),
+    ],
+)
+def test_a_title_is_cut_to_fit_and_keeps_its_turns(plotted, tmp_path, start, turns, kept, ending):
+    with style.context("default"):
+        title = plotted(start, turns).get_title()
+    assert title.startswith("The memory game from " + ",".join(map(str, start[:kept]))) and title.endswith(ending)
+    assert (np.asarray(opened(tmp_path / "plot.png"))[:, [0, -1]] == 255).all()
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_whole"), [({}, False), ({"savefig.bbox": "tight"}, True), ({"font.size": 5}, True)]
+)
+def test_an_svgs_long_title_is_cut_only_if_it_would_not_fit(tmp_path, settings, is_whole):
+    with style.context(["default", settings]):
+        MemoryGame(range(10**9, 10**9 + 10)).plot(tmp_path / "plot.svg")
+    assert ("1000000009: 2,020 turns" if is_whole else ",...: 2,020 turns") in (tmp_path / "plot.svg").read_text()
 
 
 def turn_labels(turns):

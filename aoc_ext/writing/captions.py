@@ -7,10 +7,10 @@ def quantity(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def opening(game: Game) -> str:
-    """The starting numbers, cut short."""
+def opening(game: Game, shown: int = 10) -> str:
+    """The starting numbers, cut short after so many."""
     start = memoryview(game.start).cast("I")
-    return ",".join(map(str, start[:10])) + (",..." if len(start) > 10 else "")
+    return ",".join(map(str, start[:shown])) + (",..." if len(start) > shown else "")
 
 
 def caption(floor: Floor) -> str:
