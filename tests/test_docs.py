@@ -1,6 +1,7 @@
 """Run the examples in the README and in docs/."""
 
 import doctest
+import functools
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
-from reference import after, destination, flipped, spoken
+from reference import DIRECTIONS, after, destination, flipped, spoken
 from support import ENVIRONMENT, MOVEMENTS, ROOT, linux_only, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -76,6 +77,50 @@ def test_the_recipe_passes_a_right_solution_with_a_dict_and_north_as_positive(re
 
     first = {(1, 0): True, (0, 1): True, (1, 1): True, (-1, 0): False}
     verdict = recipe.first_wrong_day(first, next_day, "e\nne\nene\nw\nw", recipe.black_tiles)
+    assert verdict == "no difference up to day 100"
+
+
+def offset_rows(shifted):
+    """The step from a tile, if the rows with this parity are shifted east."""
+
+    def move(tile, step):
+        x, y = tile
+        if step in ("e", "w"):
+            return x + (1 if step == "e" else -1), y
+        return x + (y % 2 == shifted) - (step[1] == "w"), y + (1 if step[0] == "s" else -1)
+
+    return move
+
+
+HALF_STEPS = {"e": 1, "w": -1, "ne": 0.5 + 1j, "nw": -0.5 + 1j, "se": 0.5 - 1j, "sw": -0.5 - 1j}
+
+
+@pytest.mark.parametrize(
+    ("centre", "move", "formula"),
+    [
+        ((0, 0), offset_rows(1), "(2 * x + (y & 1), y)"),
+        ((0, 0), offset_rows(0), "(2 * x - (y & 1), y)"),
+        (0j, lambda tile, step: tile + HALF_STEPS[step], "(2 * x, -y)"),
+    ],
+    ids=["odd rows", "even rows", "complex half steps"],
+)
+def test_the_recipes_pass_a_right_solution_in_other_coordinates(recipe, centre, move, formula):
+    def tile_of(walk):
+        return functools.reduce(move, re.findall("[ns]?[ew]", walk), centre)
+
+    def next_day(black):
+        counts = Counter(move(tile, step) for tile in black for step in DIRECTIONS)
+        return {tile for tile, count in counts.items() if count == 2 or (count == 1 and tile in black)}
+
+    def converted(tile):
+        x, y = (tile.real, tile.imag) if isinstance(tile, complex) else tile
+        return eval(formula, {"x": x, "y": y})
+
+    text = MOVEMENTS.read_text()
+    first = {tile for tile, flips in Counter(map(tile_of, text.split())).items() if flips % 2}
+    assert f"`{formula}`" in recipe.section
+    assert recipe.first_wrong_walk(lambda walk: converted(tile_of(walk)), text) == "no difference up to walk 500"
+    verdict = recipe.first_wrong_day(first, next_day, text, lambda black: set(map(converted, black)))
     assert verdict == "no difference up to day 100"
 
 
