@@ -131,7 +131,7 @@ class BuildKernels(build_ext):
 
 
 def remove_build(root: str, keep: list[Path]) -> None:
-    """Remove this Python's record and modules, so that no module outlives its source."""
+    """Remove this Python's record and compiled modules, so that no compiled module outlives its source."""
     for path in [Path(root, NATIVE, checkout.RECORD), *Path(root, NATIVE).rglob("*" + EXTENSION_SUFFIXES[0])]:
         if path not in keep:
             path.unlink(missing_ok=True)
