@@ -25,9 +25,11 @@ def test_a_bad_destination_is_reported_before_the_work(tmp_path):
 
 @linux_only
 @pytest.mark.parametrize(("arguments", "name"), [(ENDLESS, "f.rle"), (ENDLESS, "sub/f.gif"), ([15, "0,3,6"], "f.png")])
-def test_a_deleted_working_folder_is_a_missing_folder(tmp_path, arguments, name):
-    result = cli(*arguments, "-o", name, cwd=tmp_path, preexec_fn=tmp_path.rmdir)
-    assert_refused(result, f"aoc-ext: {name}: its folder does not exist")
+def test_a_deleted_working_folder_is_a_missing_folder(tmp_path, monkeypatch, capsys, arguments, name):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    assert main([*map(str, arguments), "-o", name]) == 1
+    assert capsys.readouterr() == ("", f"aoc-ext: {name}: its folder does not exist\n")
 
 
 @linux_only
