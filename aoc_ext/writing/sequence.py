@@ -22,11 +22,12 @@ _SETTINGS_LOCK = threading.Lock()  # Matplotlib has one set of settings for all 
 def plot(histogram: Histogram, file_format: str, progress: Progress, dated: bool) -> bytes:
     """The file's content, drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
     counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
+    start = memoryview(histogram.game.start).cast("I")
     with _SETTINGS_LOCK:
         previous = rcParams["svg.image_inline"]
         try:  # `rc_context` would restore every setting, and so undo what other threads set meanwhile
             rcParams["svg.image_inline"] = True
-            for shown in range(10, 0, -1):  # the title shows as many starting numbers as fit
+            for shown in range(min(len(start), 10), 0, -1):  # the title shows as many starting numbers as fit
                 content, title_fits = _saved(_figure(histogram, counts, shown), file_format, dated)
                 if title_fits:
                     break
