@@ -139,7 +139,7 @@ def test_peak_memory(work, most):
     assert peak_growth(work) < most
 
 
-READ_INPUT = "from aoc_ext.cli.options import Options; from aoc_ext.cli.streams import read_input"
+READ_INPUT = "from aoc_ext.cli.options import Options; from aoc_ext.cli.input_file import read_input"
 
 
 @measures_memory

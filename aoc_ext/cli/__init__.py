@@ -7,9 +7,10 @@ from array import array
 from ..checks import integer
 from ..errors import InputError
 from .days import PUZZLES, Puzzle
+from .input_file import read_input
 from .options import Options
+from .printing import open_output, print_error, print_results, widen_pipe
 from .progress import ProgressBar
-from .streams import open_output, print_error, print_results, read_input, widen_pipe
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from .. import __version__
 from .days import PUZZLES
 from .options import PROGRAM, Options
-from .streams import escaped
+from .printing import escaped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
