@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sysconfig
 from array import array
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from reference import after, flipped, spoken
@@ -219,14 +220,39 @@ def test_a_terminal_on_standard_input_gets_usage():
     os.close(follower)
 
 
-@linux_only
-@pytest.mark.parametrize("typed", [b"0,3,6\n", b"0\n3\n6\n"])
-def test_one_ctrl_d_ends_typed_input(typed):
+def pasted(text, day, name="-"):
+    """The command's result for text that is pasted into a terminal, and ended by one Ctrl-D. All of it must be read."""
     leader, follower = os.openpty()
-    os.write(leader, typed + b"\x04")
-    assert cli(15, "-", "--part", 1, stdin=follower, timeout=20).stdout == "436\n"
-    os.close(leader)
-    os.close(follower)
+    with open(leader, "wb") as keyboard, open(follower, "rb", buffering=0) as terminal, ThreadPoolExecutor() as pool:
+        result = pool.submit(cli, day, name or os.ttyname(follower), "--part", 1, stdin=terminal, timeout=20)
+        keyboard.write(text.encode() + b"\x04")
+        keyboard.flush()
+        result.result()
+        os.set_blocking(follower, False)
+        assert terminal.read(1) is None
+    return result.result()
+
+
+@linux_only
+@pytest.mark.parametrize("typed", ["0,3,6\n", "0\n3\n6\n", "0,3,6".rjust(4094) + "\n"], ids=len)
+def test_one_ctrl_d_ends_typed_input(typed):
+    assert pasted(typed, 15).stdout == "436\n"
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["-", "/dev/stdin", None])
+@pytest.mark.parametrize(
+    ("day", "text", "line", "answer"),
+    [
+        (15, ",".join(map(str, range(1, 1501))) + "\n", 1, "1774\n"),
+        (24, "e" * 5000 + "\n" + "e" * 4095 + "\n", 1, "2\n"),
+        (24, "w\n" + "e" * 4095 + "\nww\nwww\n", 2, "4\n"),
+    ],
+    ids=["list", "walks", "just full"],
+)
+def test_a_line_that_a_terminal_may_have_cut_is_refused(day, text, line, answer, name):
+    assert_refused(pasted(text, day, name), f"line {line} ", "terminal may have cut", "a file or a pipe")
+    assert cli(day, "--part", 1, input=text).stdout == answer
 
 
 @linux_only

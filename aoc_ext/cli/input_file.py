@@ -2,11 +2,15 @@
 
 import io
 import os
+import sys
 
 from ..checks import check_size
 from ..errors import InputError
 from ..limits import MAX_INPUT
 from .options import Options
+
+# How much of a line a terminal holds. It drops the rest, and tells nobody. The last figure is for macOS and the BSDs.
+_TERMINAL_LINE = {"linux": 4095, "win32": 510}.get(sys.platform, 1023)
 
 
 def read_input(options: Options) -> bytes:
@@ -23,6 +27,8 @@ def read_input(options: Options) -> bytes:
             data.seek(0, os.SEEK_END)
             while data.tell() <= MAX_INPUT and (chunk := file.read(1 << 16)):
                 data.write(chunk)
+            if file.isatty():  # this waits until all is read, so that the rest of a paste does not go to the shell
+                _check_typed_lines(data.getvalue())
     except OSError as error:
         if isinstance(error, IsADirectoryError) or os.path.isdir(options.file):  # Windows says "Permission denied"
             raise InputError("this is a folder (a directory), not a file") from None
@@ -31,6 +37,12 @@ def read_input(options: Options) -> bytes:
     if chunk is None:
         raise InputError("it is non-blocking and has not ended, so more may come: give a file, or a blocking pipe")
     return data.getvalue()
+
+
+def _check_typed_lines(data: bytes) -> None:
+    for number, line in enumerate(data.splitlines(), 1):
+        if len(line) >= _TERMINAL_LINE:
+            raise InputError(f"line {number} is so long that a terminal may have cut it: use a file or a pipe")
 
 
 def _is_the_input(path: str, options: Options, status: os.stat_result) -> bool:
