@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import pickle
 import re
 
@@ -120,9 +121,29 @@ def test_forms_of_a_list(text):
     assert meaning(15, text) == MEANING[15]
 
 
-@pytest.mark.parametrize("text", ["E\nEe\nNWwSw", "e\n e e \nnw, w,sw,\n", "e\n,,\nee\nnw\tw\tsw"])
+@pytest.mark.parametrize("text", ["E\nEe\nNWwSw", "e\n e e \nnw, w,sw,\n", "e\n,,\n ee, \nnw\tw\tsw"])
 def test_forms_of_walks(text):
     assert meaning(24, text) == MEANING[24]
+
+
+@pytest.mark.parametrize("gap", [" ", ",", ", ", "\t", "\xa0"])
+def test_walks_that_were_joined_on_one_line_are_refused(gap):
+    walks = MOVEMENTS.read_text().split()
+    for line, text in [(1, gap.join(walks)), (500, "\n".join([*walks[1:], gap.join(walks[:2]), *walks]))]:
+        with pytest.raises(InputError, match="each walk needs a line of its own") as caught:
+            meaning(24, text)
+        assert (caught.value.line, caught.value.column) == (line, len(walks[0]) + 1)
+
+
+def test_a_line_has_gaps_between_all_of_its_steps_or_none():
+    for steps in itertools.product(["e", "w", "ne", "SW"], repeat=3):
+        for first, second in itertools.product(["", " "], repeat=2):
+            line = " {}{first}{}{second}{},".format(*steps, first=first, second=second)
+            if first == second:
+                assert meaning(24, line) == flipped(["".join(steps).lower()])
+            else:
+                with pytest.raises(InputError, match=f"column {line.index(' ', 1) + 1}: only some steps"):
+                    meaning(24, line)
 
 
 @pytest.mark.parametrize(

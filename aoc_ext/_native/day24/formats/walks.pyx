@@ -43,7 +43,7 @@ cdef void fill_tables():
             MOVE[previous][kind] = STOP
         if previous != NORTH and previous != SOUTH:
             MOVE[previous][NORTH], MOVE[previous][SOUTH] = -(1LL << 32), 1LL << 32
-            MOVE[previous][EAST], MOVE[previous][WEST], MOVE[previous][GAP] = 1, -1, 0
+            MOVE[previous][EAST], MOVE[previous][WEST] = 1, -1
     MOVE[NORTH][EAST], MOVE[NORTH][WEST], MOVE[SOUTH][EAST], MOVE[SOUTH][WEST] = 0, -1, 1, 0
 
 
@@ -107,31 +107,44 @@ cdef avx2_void read_plain_lines_avx2(Reader *reader) noexcept nogil:
     read_plain_lines(reader, True)
 
 
-cdef bint read_any_line(Reader *reader) noexcept nogil:
-    """Read the next line that has a step, if any. On a fault, return False with `at` on the offending byte.
+cdef inline Py_ssize_t read_word(const uint8_t *text, Py_ssize_t at, int64_t *position) noexcept nogil:
+    """Add the steps that follow with no gap to `position`, and return the offset just past the last whole one.
 
     What a letter adds depends only on it and the letter before, so no table look-up has to wait for another.
     """
-    cdef const uint8_t *text = reader.text
-    cdef Py_ssize_t at = reader.at
-    cdef int64_t position = 0, move
     cdef size_t previous = GAP, kind
+    cdef int64_t move
+    while True:
+        kind = KIND[text[at]]
+        move = MOVE[previous][kind]
+        if move == STOP:
+            return at - (previous == NORTH or previous == SOUTH)
+        position[0], previous, at = position[0] + move, kind, at + 1
+
+
+cdef bint read_any_line(Reader *reader) noexcept nogil:
+    """Read the next line that has a step, if any. On a fault, return False with `at` on the offending byte."""
+    cdef const uint8_t *text = reader.text
+    cdef Py_ssize_t at = reader.at, start, first_end = 0
+    cdef int64_t position = 0
+    cdef size_t words = 0
+    cdef bint has_long_word = False  # one of more than one step
     while KIND[text[at]] >= GAP:
         at += 1
     reader.at = at
     if at == reader.size:
         return True
-    while True:
-        kind = KIND[text[at]]
-        move = MOVE[previous][kind]
-        if move == STOP:
-            break
-        position, previous, at = position + move, kind, at + 1
-    if previous == NORTH or previous == SOUTH:
-        reader.at = at - 1
-        return False
-    if kind != BREAK and at != reader.size:
-        reader.at = at
+    while KIND[text[at]] != BREAK and at != reader.size:
+        start, at = at, read_word(text, at, &position)
+        if at == start:
+            reader.at = at
+            return False
+        has_long_word |= at - start > (1 if KIND[text[start]] >= EAST else 2)
+        words, first_end = words + 1, first_end or at
+        while KIND[text[at]] == GAP:
+            at += 1
+    if words > 1 and has_long_word:  # these may be several walks that were joined
+        reader.at = first_end
         return False
     while KIND[text[at]] == BREAK:
         at += 1
@@ -164,7 +177,8 @@ def follow_walks(Floor floor not None, bytes text not None):
     """Flip a tile for each line of `text` that has a step, on a floor that nothing else can reach yet.
 
     A line must have fewer than 2**30 steps.
-    Returns -1, or the offset of the first byte that is not part of a step, a gap or a line break.
+    Returns -1, or the offset of the first fault. That is a byte that is not part of a step, a gap or a line break, or
+    the first gap of a line that has gaps between only some of its steps.
     """
     cdef Reader reader
     cdef Py_ssize_t fault
