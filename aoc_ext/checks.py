@@ -28,6 +28,12 @@ def integer(value: int, name: str, least: int, limit: int) -> int:
     return value
 
 
+def equal_integer(number: complex) -> int:
+    """The int that a number of any type equals. If there is none, raises TypeError, ValueError or OverflowError."""
+    nearest = int(complex(number).real)  # a float holds any coordinate exactly
+    return nearest if nearest == number else index(number)  # type: ignore[arg-type]
+
+
 def checked_tile(tile: object, limit: int = MAX_COORDINATE) -> Tile:
     """`tile` as two plain ints, if it names a tile within `limit`."""
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from os import PathLike
 
 from ._native import Floor, Progress
-from .checks import PAST_THE_LIMIT, Tile, checked_tile, input_bytes, integer
+from .checks import PAST_THE_LIMIT, Tile, checked_tile, equal_integer, input_bytes, integer
 from .copying import duplicate, reduce, set_attributes
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
@@ -69,9 +69,10 @@ class HexFloor(Set[Tile]):
         if black is not None:
             return black
         try:  # the kernel reads only a tuple of two ints
-            return bool(self._floor.is_black(checked_tile(tile, _REACH)))
-        except (TypeError, ValueError):
+            x, y = map(equal_integer, tile)  # type: ignore[call-overload]
+        except (TypeError, ValueError, OverflowError):
             return False
+        return bool(self._floor.is_black((x, y)))
 
     # Set builds ==, < and > from these two.
 

@@ -1,8 +1,11 @@
 import copy
+import math
 import operator
 import pickle
 import random
 from collections import namedtuple
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -186,9 +189,33 @@ def test_a_floor_that_shrinks_carries_on():
     assert set(floor) == after(pair, 30)
 
 
-@pytest.mark.parametrize("thing", [(1, 0), (2**70, 0), (2**33, 0), (0.0, 0.0), (0, 0, 0), None, "ab", 0])
+@pytest.mark.parametrize("thing", [(1, 0), (2**70, 0), (2**33, 0), (0, 0, 0), None, "ab", 0])
 def test_what_is_not_a_black_tile_is_not_in_the_floor(thing):
     assert thing not in HexFloor([(0, 0)])
+
+
+COMPARISONS = [operator.eq, operator.ne, operator.le, operator.lt, operator.ge, operator.gt]
+
+
+@pytest.mark.parametrize("number", [float, complex, Fraction, Decimal, np.float64, np.complex128, np.int32])
+def test_tiles_of_any_type_of_number_are_treated_as_a_set_treats_them(number):
+    black = {(2, 0), (-1, -1), (LIMIT - 1, 1 - LIMIT)}
+    floor = HexFloor(black)
+    for tiles in [black, {(2, 0)}, {(2, 0), (4, 0), (1, 0)}, black | {(0, 0)}]:
+        other = {(number(x), number(y)) for x, y in tiles}
+        for operate in [*COMPARISONS, operator.and_, operator.or_, operator.sub, operator.xor]:
+            assert (operate(floor, other), operate(other, floor)) == (operate(black, other), operate(other, black))
+        assert not floor.isdisjoint(other)
+
+
+NEARLY_2 = [2.5, 2 + 1j, 2 + Fraction(1, 10**30), Decimal("2.000000000000000000001"), "2", b"2", None, (2,)]
+FAR_FROM_2 = [math.nan, math.inf, -math.inf, 1e300, Fraction(10**400), Decimal("1e999999999"), Decimal("sNaN")]
+
+
+@pytest.mark.parametrize("x", NEARLY_2 + FAR_FROM_2, ids=lambda x: repr(x)[:30])
+def test_what_equals_no_coordinate_is_not_in_the_floor(x):
+    floor = HexFloor([(2, 0), (0, 2), (0, 0)])
+    assert (x, 0) not in floor and (0, x) not in floor
 
 
 @pytest.mark.parametrize(
@@ -198,6 +225,7 @@ def test_what_is_not_a_black_tile_is_not_in_the_floor(thing):
         (lambda floor: floor.flip((LIMIT + 2, 0)), ValueError, "1,000,000,000"),
         (lambda floor: floor.flip((0, -(2**70))), ValueError, "1,000,000,000"),
         (lambda floor: floor.flip((2.0, 0)), TypeError, "integers"),
+        (lambda floor: HexFloor([(2.0, 0.0)]), TypeError, "integers"),
         (lambda floor: floor.flip(None), TypeError, "pair"),
         (lambda floor: floor.black_neighbours((0, 1)), ValueError, "even"),
         (lambda floor: floor.advance_to(LIMIT + 1), ValueError, "1,000,000,000"),
@@ -256,7 +284,7 @@ def test_floors_compare_as_sets_do(black, cluster, combine):
     floor, changed = HexFloor(black), HexFloor(black | cluster)
     for tile in (black | cluster) ^ other:  # leaves white blocks behind
         changed.flip(tile)
-    for compare in (operator.eq, operator.ne, operator.le, operator.lt, operator.ge, operator.gt):
+    for compare in COMPARISONS:
         assert compare(floor, changed) == compare(floor, other) == compare(black, other)
 
 
