@@ -8,7 +8,19 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli, limited, linux_only, run
+from support import (
+    COMMAND,
+    ENVIRONMENT,
+    MOVEMENTS,
+    NUMBERS,
+    assert_refused,
+    cli,
+    limited,
+    linux_only,
+    measures_memory,
+    python,
+    run,
+)
 
 from aoc_ext import HexFloor, MemoryGame
 from aoc_ext.cli import main
@@ -155,8 +167,39 @@ def test_a_failed_file_does_not_stop_the_others(tmp_path, monkeypatch, capsys, e
     monkeypatch.setattr(floor_raster, "png", fail)
     assert main(["24", str(MOVEMENTS), "--days=1000", "-o", "a.png", "-o", "huge.svg", "-o", "a.rle"]) == 1
     first, second = capsys.readouterr().err.splitlines()
-    assert first == f"aoc-ext: a.png: {words}" and second.startswith("aoc-ext: huge.svg: an SVG of 233,981 tiles")
+    assert first.startswith("aoc-ext: huge.svg: an SVG of 233,981 tiles") and second == f"aoc-ext: a.png: {words}"
     assert os.listdir() == ["a.rle"] and len(HexFloor.parse((tmp_path / "a.rle").read_bytes())) == 233_981
+
+
+def test_an_import_of_numpy_that_ends_the_process_costs_no_file_that_needs_none(tmp_path):
+    (tmp_path / "numpy.py").write_text("import os; os._exit(9)")
+    result = cli(24, MOVEMENTS, "-o", "a.png", "-o", "a.rle", "-o", "a.gif", "-o", "a.svg", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (9, "Part 1: 276\nPart 2: 3773\n")
+    assert sorted(path.name for path in tmp_path.glob("a.*")) == ["a.rle", "a.svg"]
+
+
+NO_BLAS_SETTING = {name: value for name, value in ENVIRONMENT.items() if not name.endswith("_NUM_THREADS")}
+
+
+@measures_memory
+def test_a_picture_is_written_where_no_thread_can_start(tmp_path):
+    limits = 'ulimit -s 1900000 || exit 99; ulimit -v 1800000; exec "$@"'  # there is no room for a thread's stack
+    result = run(["sh", "-c", limits, "sh", *COMMAND, 24, MOVEMENTS, "-o", "a.png"], cwd=tmp_path, env=NO_BLAS_SETTING)
+    if result.returncode == 99:
+        pytest.skip("needs a higher limit on the stack")
+    assert (result.returncode, os.listdir(tmp_path)) == (0, ["a.png"])
+
+
+@pytest.mark.parametrize(("setting", "expected"), [({}, "None 1"), ({"OPENBLAS_NUM_THREADS": "2"}, "2 2")])
+def test_only_the_command_limits_the_threads_of_openblas_and_only_by_default(tmp_path, setting, expected):
+    code = f"""
+import os, aoc_ext.cli
+aoc_ext.HexFloor().save("a.png")
+before = os.environ.get("OPENBLAS_NUM_THREADS")
+aoc_ext.cli.main(["24", {str(MOVEMENTS)!r}, "-o", "a.png"])
+print(before, os.environ.get("OPENBLAS_NUM_THREADS"))
+"""
+    assert python(code, cwd=tmp_path, env=NO_BLAS_SETTING | setting).splitlines()[-1] == expected
 
 
 def test_ctrl_c_during_an_animation_loses_no_file_of_the_last_day(tmp_path, monkeypatch):

@@ -44,7 +44,6 @@ def _options(argv: list[str]) -> Options:
 def _run(options: Options) -> int:
     puzzle = _prepare(options)
     unprinted = None
-    status = 0
     # The results are printed first, so that they are not lost if a file cannot be written.
     try:
         if options.list:
@@ -53,14 +52,7 @@ def _run(options: Options) -> int:
             _answer(options, puzzle)
     except OSError as error:  # if they cannot be printed, as with a closed pipe, the files are still written
         unprinted = error
-    # A GIF runs the days again, so it comes last: the other files need not wait for it.
-    for path in sorted(options.outputs, key=lambda path: path in puzzle.animations):
-        try:
-            with _progress(options, puzzle) as progress:
-                puzzle.write(path, progress)
-        except Exception as error:  # whatever stops one file, the others are still written
-            print_error(error, path)
-            status = 1
+    status = _write_files(options, puzzle) if options.outputs else 0
     if unprinted:
         raise unprinted
     return status
@@ -113,6 +105,24 @@ def _answer(options: Options, puzzle: Puzzle) -> None:
         print_results(json.dumps(asked | answers) + "\n")
     else:
         print_results(("Part 1: {}\nPart 2: {}\n" if len(answers) == 2 else "{}\n").format(*answers.values()))
+
+
+def _write_files(options: Options, puzzle: Puzzle) -> int:
+    """Write as many of the files as can be written, and return the exit status."""
+    from ..writing.formats import needs_numpy
+
+    # NumPy loads OpenBLAS, which we never use, and which ends the process if it cannot get its threads or its memory.
+    # So it is asked for one thread, and files that need no NumPy come first. A GIF runs the days again, so it is last.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = 0
+    for path in sorted(options.outputs, key=lambda path: (needs_numpy(options.day, path), path in puzzle.animations)):
+        try:
+            with _progress(options, puzzle) as progress:
+                puzzle.write(path, progress)
+        except Exception as error:  # whatever stops one file, the others are still written
+            print_error(error, path)
+            status = 1
+    return status
 
 
 def _progress(options: Options, puzzle: Puzzle, hidden: bool = False) -> ProgressBar:

@@ -20,6 +20,10 @@ def suffix_of(day: int, path: Path) -> str:
     return suffix
 
 
+def needs_numpy(day: int, path: Path) -> bool:
+    return "numpy" in _NEEDS[day][suffix_of(day, path)]
+
+
 def check(day: int, path: Path) -> str:
     """Raise now whatever can be known to stop `path` being written. Returns its extension."""
     suffix = suffix_of(day, path)
