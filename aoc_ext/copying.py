@@ -1,61 +1,83 @@
-"""Make copies and pickles of HexFloor's and MemoryGame's subclasses behave as those of ordinary classes do."""
+"""Copies and pickles treat HexFloor and MemoryGame as ordinary classes, and their kernels as ordinary attributes."""
 
-# The stubs of `copy` and `copyreg` leave out the helpers that are used here.
-# mypy: disable-error-code=attr-defined
 from __future__ import annotations
+
+from collections import defaultdict, deque
+from types import SimpleNamespace
+
+from ._native import Floor, Game
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypeVar
+    from collections.abc import Callable
+    from typing import Any, SupportsIndex, TypeVar
 
-    Original = TypeVar("Original")
+    Owner = TypeVar("Owner", bound="KernelOwner")
 
-
-def reduce(original: object, base: type) -> str | tuple[object, ...]:
-    """What to pickle. A subclass of `base` with no `__reduce__` of its own is stored by its attributes."""
-    import copyreg
-
-    kind: Any = type(original)
-    if kind is base or kind.__reduce__ is not base.__reduce__:
-        return original.__reduce__()
-    if hasattr(kind, "__getnewargs_ex__"):
-        arguments = original.__getnewargs_ex__()
-    else:
-        arguments = (original.__getnewargs__() if hasattr(kind, "__getnewargs__") else ()), {}
-    if hasattr(kind, "__getstate__"):
-        state = original.__getstate__()
-    else:  # before Python 3.11, objects have no default one
-        slots = {name: getattr(original, name) for name in copyreg._slotnames(kind) if hasattr(original, name)}
-        state = (vars(original), slots) if slots else vars(original)
-    return copyreg.__newobj_ex__, (kind, *arguments), state
+_COPY_ONLY_ITEMS: list[object] = [deque.__copy__, defaultdict.__copy__]
 
 
-def set_attributes(instance: object, state: Any) -> None:  # noqa: ANN401
-    """Do what pickle does for a class with no `__setstate__`."""
-    attributes, slots = state if isinstance(state, tuple) else (state, {})
-    vars(instance).update(attributes or {})
-    for name, value in slots.items():
-        setattr(instance, name, value)
+class KernelOwner:
+    """Sees to it that no copy or pickle, of any subclass, shares its kernel or goes without one."""
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        if cls.__copy__ in _COPY_ONLY_ITEMS:
+            cls.copy = cls.__copy__ = KernelOwner.__copy__  # type: ignore[attr-defined, method-assign]
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """Python's own recipe, and the kernel beside it. A `__getstate__`, such as that of attrs, may leave it out."""
+        for base in type(self).__mro__[:-1]:
+            # Such a base would drop the kernel, or take the tiles or the endless turns for its own items.
+            if base is list or ("__reduce__" in vars(base) and not issubclass(base, KernelOwner)):
+                name = type(self).__name__
+                raise TypeError(f"cannot copy or pickle {name}, as it mixes in {base.__name__}: define __reduce_ex__")
+        if type(self).__reduce__ is not object.__reduce__:  # the subclass decides for itself what is kept
+            return self.__reduce__()
+        recipe = object.__reduce_ex__(self, 2)  # those of protocols 0 and 1 ignore slots and `__new__`
+        return with_kernels, (*recipe[:2], _kernels(self)), *recipe[2:]
+
+    def __copy__(self: Owner) -> Owner:
+        """A copy that has its own kernel, and shares the other attributes."""
+        if KernelOwner in type(self).__bases__:  # with no subclass, the recipe would only take three times as long
+            twin = object.__new__(type(self))
+            vars(twin).update(vars(self))
+        else:
+            twin = _shallow_copy(self)
+        for name, kernel in _kernels(self).items():
+            if vars(twin).get(name, kernel) is kernel:
+                vars(twin)[name] = kernel.copy()
+        return twin
+
+    def __setstate__(self, state: Any) -> None:  # noqa: ANN401
+        """Do what pickle would do without this method. Both classes extend it, to open pickles of versions 1 and 2."""
+        if inherited := getattr(super(), "__setstate__", None):
+            inherited(state)
+            return
+        attributes, slots = state if isinstance(state, tuple) else (state, {})
+        vars(self).update(attributes or {})
+        for name, value in slots.items():
+            setattr(self, name, value)
 
 
-def duplicate(original: Original, base: type, name: str, memo: dict[int, object] | None = None) -> Original:
-    """A copy with its own kernel, under `name`. Other attributes are shared, unless `copy.deepcopy` gave a `memo`."""
+def _shallow_copy(original: Owner) -> Owner:
+    """What `copy.copy` would give if there were no `__copy__`. A stand-in hands it the recipe."""
     import copy
 
-    kernel = getattr(original, name)
-    if memo is not None:
-        memo[id(kernel)] = kernel.copy()
-    if type(original) is not base:  # a subclass gives a recipe, which is followed as `copy` and `deepcopy` would
-        # Its `__setstate__` may keep the state and change it, so the state must not be the original's own dictionary.
-        recipe = [part.copy() if part is vars(original) else part for part in original.__reduce_ex__(4)]
-        twin: Original = copy._reconstruct(original, memo, *recipe)
-    else:
-        twin = object.__new__(base)
-        if memo is not None:
-            memo[id(original)] = twin  # an attribute may refer back to the object
-        vars(twin).update(vars(original) if memo is None else copy.deepcopy(vars(original), memo))
+    # A `__setstate__` may keep the state and change it, so the state must not be the original's own dictionary.
+    recipe = [part.copy() if part is vars(original) else part for part in original.__reduce_ex__(4)]
+    twin: Any = copy.copy(SimpleNamespace(__reduce_ex__=lambda protocol: recipe))
     if vars(twin) is vars(original):  # the dictionary was nested in the state, and `__setstate__` kept it
         twin.__dict__ = vars(original).copy()
-    if vars(twin).get(name, kernel) is kernel:
-        setattr(twin, name, kernel.copy())
-    return twin
+    return twin  # type: ignore[no-any-return]
+
+
+def _kernels(owner: KernelOwner) -> dict[str, Floor | Game]:
+    return {name: value for name, value in vars(owner).items() if isinstance(value, (Floor, Game))}
+
+
+def with_kernels(create: Callable[..., Owner], arguments: tuple[object, ...], kernels: dict[str, object]) -> Owner:
+    """Stored pickles call this by name."""
+    owner = create(*arguments)
+    vars(owner).update(kernels)
+    return owner

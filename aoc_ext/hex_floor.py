@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set
+import copyreg
+from collections.abc import Callable, Iterable, Iterator, Set
 from os import PathLike
 
 from ._native import Floor, Progress
 from .checks import PAST_THE_LIMIT, Tile, checked_tile, equal_integer, input_bytes, integer
-from .copying import duplicate, reduce, set_attributes
+from .copying import KernelOwner
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
 from .system_memory import require_memory
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
 
 
-class HexFloor(Set[Tile]):
+class HexFloor(KernelOwner, Set[Tile]):
     """The set of black tiles, in doubled coordinates (x, y): x + y is even, east is (2, 0) and south-east (1, 1)."""
 
     _floor: Floor
@@ -115,7 +116,7 @@ class HexFloor(Set[Tile]):
 
     def copy(self) -> HexFloor:
         """An independent floor with the same tiles and day."""
-        return duplicate(self, HexFloor, "_floor")
+        return KernelOwner.__copy__(self)
 
     def to_rle(self) -> str:
         """The floor in Golly's extended RLE format, which `parse` reads back."""
@@ -159,27 +160,29 @@ class HexFloor(Set[Tile]):
         except ImportError:  # the pictures extra is not installed
             return None
 
-    def __copy__(self) -> HexFloor:
-        return self.copy()
-
-    def __deepcopy__(self, memo: dict[int, object]) -> HexFloor:
-        return duplicate(self, HexFloor, "_floor", memo)
-
-    def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
-        return reduce(self, HexFloor)
-
-    def __reduce__(self) -> tuple[type[HexFloor], tuple[()], str]:
-        text = self.to_rle()
-        require_memory(len(text))  # pickle is about to copy it
-        return type(self), (), text
-
     def __setstate__(self, state: object) -> None:
-        if isinstance(state, str):
-            self._floor = read_floor(state.encode())
+        if isinstance(state, str):  # a pickle of version 1 or 2
+            self._floor = load_kernel(state)
         else:
-            set_attributes(self, state)
+            super().__setstate__(state)
 
     def __repr__(self) -> str:
         from .writing.captions import quantity
 
         return f"<HexFloor with {quantity(len(self), 'black tile')} on day {self.day:,}>"
+
+
+def load_kernel(text: str) -> Floor:
+    """Stored pickles call this by name."""
+    return read_floor(text.encode())
+
+
+def _reduce_kernel(floor: Floor) -> tuple[Callable[[str], Floor], tuple[str]]:
+    from .writing import rle
+
+    text = rle.text(floor)
+    require_memory(len(text))  # pickle is about to copy it
+    return load_kernel, (text,)
+
+
+copyreg.pickle(Floor, _reduce_kernel)

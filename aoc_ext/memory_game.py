@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import copyreg
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 
 from ._native import Game, Progress
 from .checks import input_bytes, integer, whole
-from .copying import duplicate, reduce, set_attributes
+from .copying import KernelOwner
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
 from .system_memory import require_memory
 
 
-class MemoryGame(Iterator[int]):
+class MemoryGame(KernelOwner, Iterator[int]):
     """The numbers spoken in a game that opens with the numbers in `start`."""
 
     def __init__(self, start: Iterable[int]) -> None:
@@ -55,7 +56,7 @@ class MemoryGame(Iterator[int]):
 
     def copy(self) -> MemoryGame:
         """An independent game at the same turn."""
-        return duplicate(self, MemoryGame, "_game")
+        return KernelOwner.__copy__(self)
 
     def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
@@ -64,26 +65,27 @@ class MemoryGame(Iterator[int]):
 
         plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), path, progress)
 
-    def __copy__(self) -> MemoryGame:
-        return self.copy()
-
-    def __deepcopy__(self, memo: dict[int, object]) -> MemoryGame:
-        return duplicate(self, MemoryGame, "_game", memo)
-
-    def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
-        return reduce(self, MemoryGame)
-
-    def __reduce__(self) -> tuple[type[MemoryGame], tuple[list[int]], tuple[int]]:
-        # Replaying keeps a pickle small, and leaves the tables' layout free to change.
-        return type(self), (array("I", self._game.start).tolist(),), (self.turn,)
-
     def __setstate__(self, state: object) -> None:
-        if isinstance(state, tuple) and len(state) == 1:
+        if isinstance(state, tuple) and len(state) == 1:  # a pickle of version 1 or 2
             self._game.advance_to(state[0], None)
         else:
-            set_attributes(self, state)
+            super().__setstate__(state)
 
     def __repr__(self) -> str:
         from .writing.captions import opening
 
         return f"<MemoryGame {opening(self._game)} at turn {self.turn:,}>"
+
+
+def load_kernel(start: list[int], turn: int) -> Game:
+    """Stored pickles call this by name. Replaying keeps them small, and leaves the tables' layout free to change."""
+    game = Game(array("I", start).tobytes(), require_memory)
+    game.advance_to(turn, None)
+    return game
+
+
+def _reduce_kernel(game: Game) -> tuple[Callable[[list[int], int], Game], tuple[list[int], int]]:
+    return load_kernel, (array("I", game.start).tolist(), game.turn)
+
+
+copyreg.pickle(Game, _reduce_kernel)

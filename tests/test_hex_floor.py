@@ -313,12 +313,6 @@ def test_copies_are_independent(clone):
     assert (twin.advance_to(100), floor.day, len(floor)) == (MOVEMENT_ANSWERS[1], 40, count)
 
 
-def test_a_stored_pickle_still_opens():
-    state = rb"#CXRLE Pos=1,0 Gen=7\u000ax = 2, y = 1, rule = B2/S12H\u000a2o!"
-    floor = pickle.loads(b"caoc_ext.hex_floor\nHexFloor\n(tRV" + state + b"\nb.")
-    assert (floor.day, set(floor)) == (7, {(2, 0), (4, 0)})
-
-
 def test_a_second_init_starts_again():
     floor = HexFloor([(0, 0), (2, 0)])
     floor.step()

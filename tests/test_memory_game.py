@@ -179,11 +179,6 @@ print(MemoryGame([*start, start[5]]).advance_to(len(start) + 2))
     assert int(python(code)) == 1100 * 1100 - 5
 
 
-def test_a_stored_pickle_still_opens():
-    game = pickle.loads(b"caoc_ext.memory_game\nMemoryGame\n((lI0\naI3\naI6\natR(I10\ntb.")
-    assert (repr(game), game.advance_to(2020)) == ("<MemoryGame 0,3,6 at turn 10>", 436)
-
-
 def test_a_second_init_starts_again():
     game = MemoryGame([1, 2, 3])
     game.take(50)

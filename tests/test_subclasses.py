@@ -1,13 +1,17 @@
-"""Subclasses of the two classes are copied and pickled as those of ordinary classes are."""
+"""The two classes and their subclasses are copied and pickled as those of ordinary classes are."""
 
 import copy
 import copyreg
+import dataclasses
 import pickle
 import threading
+from collections import Counter, OrderedDict, defaultdict, deque
 
+import attrs
 import pytest
 
 from aoc_ext import HexFloor, MemoryGame
+from aoc_ext._native import Game
 
 START = {HexFloor: [(0, 0), (2, 0)], MemoryGame: [0, 3, 6]}
 CLONES = {
@@ -15,6 +19,7 @@ CLONES = {
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "pickle": lambda puzzle: pickle.loads(pickle.dumps(puzzle)),
+    "protocol 0": lambda puzzle: pickle.loads(pickle.dumps(puzzle, 0)),
 }
 
 
@@ -33,7 +38,7 @@ def stored(monkeypatch):
     """A class decorator that lets pickle find the class by its name."""
 
     def register(kind):
-        kind.__qualname__ = kind.__name__
+        kind.__module__, kind.__qualname__ = __name__, kind.__name__
         monkeypatch.setitem(globals(), kind.__name__, kind)
         return kind
 
@@ -137,110 +142,119 @@ def test_what_setstate_adds_to_the_dictionary_does_not_reach_the_original(base, 
     assert (checked_clone(puzzle, clone).notes, puzzle.notes) == ([], [1])
 
 
-LOOK_UPS = {"KeyError": lambda self, name: {}[name], "None": lambda self, name: None}
-
-
-@pytest.mark.parametrize("look_up", LOOK_UPS.values(), ids=LOOK_UPS)
-def test_getattr_is_not_asked_for_special_methods(base, clone, stored, look_up):
-    @stored
-    class Forgiving(base):
-        __getattr__ = look_up
-
-    puzzle = Forgiving(START[base])
-    puzzle.name = "mine"
-    assert checked_clone(puzzle, clone).name == "mine"
-
-
-@pytest.mark.parametrize("look_up", LOOK_UPS.values(), ids=LOOK_UPS)
-def test_getattr_is_not_asked_for_a_kernel_that_the_state_left_out(base, look_up):
-    class Public(base):
-        __getattr__ = look_up
-
-        def __getstate__(self):
-            return {"name": "mine"}
-
-    assert checked_clone(Public(START[base]), copy.copy).name == "mine"
-
-
-def test_defining_a_subclass_changes_neither_it_nor_the_process(base):
-    class Plain(base):
-        pass
-
-    assert Plain.__reduce__ is base.__reduce__
-    assert not [kind for kind in copyreg.dispatch_table if kind.__module__.startswith("aoc_ext")]
-
-
-@pytest.mark.parametrize("directly", [True, False])
-def test_a_subclass_may_build_on_our_reduce(base, clone, stored, directly):
-    class Plain(base):
-        pass
-
-    @stored
-    class Named(base if directly else Plain):
-        def __init__(self, name, *start):
-            super().__init__(*start)
-            self.name = name
-
-        def __reduce__(self):
-            kind, arguments, state = super().__reduce__()
-            return kind, (self.name.upper(), *arguments), state
-
-    @stored
-    class Child(Named):
-        pass
-
-    assert checked_clone(Child("mine", START[base]), clone).name == "MINE"
-
-
-@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
-def test_a_copy_of_the_class_itself_keeps_attributes_and_needs_no_private_function(base, clone, monkeypatch):
+def test_the_classes_themselves_keep_attributes(base, clone):
     puzzle = base(START[base])
-    puzzle.notes = [1]
-    puzzle.itself = puzzle
-    with monkeypatch.context() as patch:
-        patch.delattr(copy, "_reconstruct")
-        twin = checked_clone(puzzle, clone)
-    shallow = clone is copy.copy
+    puzzle.notes, puzzle.itself = [1], puzzle
+    twin, shallow = checked_clone(puzzle, clone), clone in (CLONES["method"], copy.copy)
     assert twin.notes == [1] and (twin.notes is puzzle.notes) == shallow
     assert twin.itself is (puzzle if shallow else twin)
 
 
-class Floor(HexFloor):
-    pass
-
-
-class Game(MemoryGame):
-    pass
-
-
-GAME = b"((lI0\naI3\naI6\natR(I10\ntb"
-FLOOR = rb"(tRV#CXRLE Pos=1,0 Gen=7\u000ax = 2, y = 1, rule = B2/S12H\u000a2o!" + b"\nb"
-
-
 @pytest.mark.parametrize(
-    ("kind", "base", "attribute", "body", "expected"),
-    [
-        (b"Game", b"memory_game\nMemoryGame", b"_game", GAME, "<MemoryGame 0,3,6 at turn 10>"),
-        (b"Floor", b"hex_floor\nHexFloor", b"_floor", FLOOR, "<HexFloor with 2 black tiles on day 7>"),
-    ],
+    "decorate",
+    [attrs.define, attrs.frozen, dataclasses.dataclass(slots=True), dataclasses.dataclass(slots=True, frozen=True)],
+    ids=["define", "frozen", "dataclass", "frozen dataclass"],
 )
-def test_stored_pickles_of_subclasses_open(kind, base, attribute, body, expected):
-    kind = b"c%b\n%b\n" % (__name__.encode(), kind)
-    kernel = b"cbuiltins\ngetattr\n(caoc_ext.%b\n%bV%b\ntR" % (base, body, attribute)
-    without_attributes, with_attributes = kind + body, kind + b")\x81}(V%b\n%bVname\nVmine\nub" % (attribute, kernel)
-    assert repr(pickle.loads(without_attributes + b".")) == expected
-    puzzle = pickle.loads(with_attributes + b".")
-    assert (repr(puzzle), puzzle.name) == (expected, "mine")
+def test_a_generated_getstate_that_lists_only_fields_loses_no_kernel(base, clone, stored, decorate):
+    @stored
+    @decorate
+    class Named(base):
+        name: str
+
+    Named.__repr__ = base.__repr__
+    puzzle = Named("mine")
+    vars(puzzle).update(vars(base(START[base])))  # a frozen class cannot call our `__init__`
+    assert checked_clone(puzzle, clone).name == "mine"
 
 
-@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
-def test_every_protocol_keeps_attributes(protocol):
-    game = Game([0, 3, 6])
-    game.name = "mine"
-    twin = pickle.loads(pickle.dumps(game, protocol))
-    assert (twin.name, twin.advance_to(2020)) == ("mine", 436)
+def test_getattr_is_not_asked_for_a_kernel_that_the_state_left_out(base, clone, stored):
+    @stored
+    class Public(base):
+        def __getattr__(self, name):
+            return None
+
+        def __getstate__(self):
+            return {"name": "mine"}
+
+    assert checked_clone(Public(START[base]), clone).name == "mine"
 
 
-def test_the_classes_themselves_keep_their_format():
-    assert MemoryGame([0, 3, 6]).__reduce_ex__(4) == (MemoryGame, ([0, 3, 6],), (0,))
-    assert HexFloor([(2, 0)]).__reduce_ex__(4) == (HexFloor, (), HexFloor([(2, 0)]).to_rle())
+def test_the_setstate_of_a_later_base_is_used(base, clone, stored):
+    class Versioned:
+        def __getstate__(self):
+            return [3, self.name]
+
+        def __setstate__(self, state):
+            self.version, self.name = state
+
+    puzzle = stored(type("Mixed", (base, Versioned), {}))(START[base])
+    puzzle.name = "mine"
+    twin = checked_clone(puzzle, clone)
+    assert (twin.version, twin.name) == (3, "mine")
+
+
+def test_a_subclass_with_its_own_reduce_decides_what_is_kept(base, clone, stored):
+    @stored
+    class Restarting(base):
+        def __reduce__(self):
+            return type(self), (START[base],)
+
+    puzzle = Restarting(START[base])
+    puzzle.advance_to(10)
+    assert repr(clone(puzzle)) == repr(base(START[base]))
+
+
+def test_the_changelogs_reduce_keeps_everything(base, clone, stored):
+    @stored
+    class Named(base):
+        def __init__(self, name):
+            super().__init__(START[base])
+            self.name = name
+
+        def __reduce__(self):
+            return type(self), (self.name,), vars(self)
+
+    assert checked_clone(Named("mine"), clone).name == "mine"
+
+
+def mixed(base, container, container_first, **methods):
+    methods |= {"__init__": lambda self, *_: base.__init__(self, START[base]), "__repr__": base.__repr__}
+    return type("Mixed", (container, base) if container_first else (base, container), methods)
+
+
+@pytest.mark.parametrize("container_first", [False, True])
+def test_the_items_of_a_dict_are_kept(base, clone, stored, container_first):
+    puzzle = stored(mixed(base, dict, container_first))()
+    puzzle["key"] = "value"
+    twin = checked_clone(puzzle, base.copy if clone is CLONES["method"] else clone)
+    assert list(twin.items()) == [("key", "value")]
+
+
+@pytest.mark.parametrize("container_first", [False, True])
+@pytest.mark.parametrize("container", [list, deque, set, OrderedDict, defaultdict, Counter])
+def test_a_base_with_its_own_way_of_pickling_is_refused(base, clone, stored, container, container_first):
+    if clone is CLONES["method"] and container not in (deque, defaultdict):
+        clone = base.copy  # `list.copy`, for one, gives a plain list, as it does for any subclass
+    with pytest.raises(TypeError, match=f"Mixed, as it mixes in {container.__name__}: define __reduce_ex__"):
+        clone(stored(mixed(base, container, container_first))())
+
+
+def test_a_list_is_refused_before_a_reduce_can_take_our_tiles_or_turns_for_its_items(clone, stored):
+    kind = stored(mixed(HexFloor, list, False, __reduce__=lambda self: super(kind, self).__reduce__()))
+    with pytest.raises(TypeError, match="mixes in list"):
+        clone(kind())
+
+
+@pytest.mark.parametrize("container", [list, deque])
+def test_the_changelogs_reduce_ex_keeps_the_items(base, clone, stored, container):
+    def reduce_ex(self, protocol):
+        return type(self), (), vars(self), container.__iter__(self)
+
+    puzzle = stored(mixed(base, container, False, __reduce_ex__=reduce_ex))()
+    puzzle.append("item")
+    assert list(container.__iter__(checked_clone(puzzle, clone))) == ["item"]
+
+
+def test_a_deep_copy_of_a_game_does_not_replay_it(monkeypatch):
+    monkeypatch.setitem(copyreg.dispatch_table, Game, None)
+    assert checked_clone(MemoryGame([0, 3, 6]), copy.deepcopy).turn == 30

@@ -67,12 +67,8 @@ cdef class Floor:
         free_table(&self.table)
         free(self.spare.memory)
 
-    def __reduce__(self):
-        """A subclass's attributes include this kernel. It is pickled inside a HexFloor, whose format is fixed."""
-        from aoc_ext import HexFloor
-        holder = HexFloor.__new__(HexFloor)
-        holder._floor = self
-        return getattr, (holder, "_floor")
+    def __deepcopy__(self, memo):
+        return self.copy()
 
     @cython.critical_section
     def copy(self, bint from_day_0=False):
