@@ -9,6 +9,7 @@ from support import ROOT
 
 PACKAGE = ROOT / "aoc_ext"
 NATIVE = PACKAGE / "_native"
+CYTHON_FILES = list(NATIVE.rglob("[!.]*.p[xy][dx]"))
 LAYERS = [
     "__main__ plugin",
     "cli",
@@ -72,14 +73,21 @@ def cimports_of(path, code):
     return imports_of(path, "\n".join(statements).replace("cimport ", "import "), ".pxd")
 
 
+def python_imports_of(path, code):
+    """The package's Python files that Cython code imports, inside functions too."""
+    statements = re.findall(r"(?m)^ *((?:from \S+ )?import (?:\([^)]*\)|.*))", code)
+    return imports_of(path, "\n".join(statements), ".py")
+
+
 def test_imports_point_down_the_layers_and_form_no_circle():
     graph = {path: imports_of(path, path.read_text("utf-8"), ".py") for path in PACKAGE.rglob("*.py")}
+    graph |= {path: python_imports_of(path, path.read_text("utf-8")) for path in CYTHON_FILES}
     assert any(graph.values()) and upward(graph, PACKAGE, LAYERS) == []
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
 
 
 def test_cimports_point_down_the_layers():
-    graph = {path: cimports_of(path, path.read_text("utf-8")) for path in NATIVE.rglob("[!.]*.p[xy][dx]")}
+    graph = {path: cimports_of(path, path.read_text("utf-8")) for path in CYTHON_FILES}
     assert any(graph.values()) and upward(graph, NATIVE, KERNEL_LAYERS) == []
 
 
@@ -95,6 +103,8 @@ def test_cimports_point_down_the_layers():
 )
 def test_every_form_of_import_is_seen(statement):
     assert imports_of(PACKAGE / "checks.py", statement, ".py") == {PACKAGE / "cli/__init__.py"}
+    in_a_kernel = f"cdef class Game:\n    def method(self):\n        {statement.replace('from .', 'from ...')}\n"
+    assert python_imports_of(NATIVE / "day15/game.pyx", in_a_kernel) == {PACKAGE / "cli/__init__.py"}
 
 
 @pytest.mark.parametrize(
