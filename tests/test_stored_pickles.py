@@ -1,4 +1,4 @@
-"""Each file in data/pickles was written by the release that it is named after, from the classes in this module.
+"""Each file in data/pickles was written by the commit that it is named after, from the classes in this module.
 
 A file holds a dict of objects twice, in an old protocol and in 5. Every game is 0,3,6 at turn 10, and every floor has
 the tiles (2, 0) and (4, 0) on day 7. Where a class says so, it had a `__reduce__`, which only the writing needed.
@@ -13,7 +13,7 @@ from aoc_ext import HexFloor, MemoryGame
 
 
 class Game(MemoryGame):
-    """From version 2 on, it has a `name` and an attribute `itself`."""
+    """From version 2 on, it has the attributes `name` and `itself`. So have our two classes, from version 3 on."""
 
 
 class Floor(HexFloor):
@@ -41,10 +41,12 @@ class NamedFloor(HexFloor):
 
 
 class ListedGame(MemoryGame, list):
-    """Its `__reduce__` added the list's items to our three parts."""
+    """Its `__reduce__`, or in version 3 its `__reduce_ex__`, returned the list's items too."""
 
 
-@pytest.mark.parametrize(("release", "count", "named"), [("8e3ff45", 7, 2), ("57aa91e", 8, 5), ("bb52f79", 8, 5)])
+@pytest.mark.parametrize(
+    ("release", "count", "named"), [("8e3ff45", 7, 2), ("57aa91e", 8, 5), ("bb52f79", 8, 5), ("c39bbc6", 8, 7)]
+)
 def test_a_stored_pickle_opens_whole(release, count, named):
     with open(ROOT / f"tests/data/pickles/{release}.pickle", "rb") as file:
         both = pickle.load(file), pickle.load(file)
