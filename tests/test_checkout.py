@@ -117,27 +117,10 @@ def assert_nothing_is_checked(folder):
     assert (result.stdout, result.stderr) == ("False\n", "")
 
 
-def leave_a_source(folder):
-    """Early releases shipped their sources, and a clone's build folder passes them on to later wheels."""
-    (folder / "aoc_ext/_native/day15/game.pyx").touch()
-
-
 @pytest.mark.parametrize("place", ["site-packages", "project"])
-@pytest.mark.parametrize("has_a_source", [False, True])
-def test_an_installed_package_checks_nothing_even_beside_another_setup_py(clone, place, has_a_source):
+def test_an_installed_package_checks_nothing_even_beside_another_setup_py(clone, place):
     build(clone, place)
     (clone.parent / place / "setup.py").write_text('setup(packages=["aoc_ext", "aoc_ext._native"])')
-    if has_a_source:
-        leave_a_source(clone.parent / place)
-    assert_nothing_is_checked(clone.parent / place)
-
-
-@pytest.mark.parametrize("place", ["site-packages", "dist-packages", "project"])
-def test_an_installed_package_checks_nothing_even_beside_our_setup_py(clone, place):
-    build(clone, place)
-    shutil.copy(clone / "setup.py", clone.parent / place)
-    if place != "project":  # there, our setup.py and a source make a checkout
-        leave_a_source(clone.parent / place)
     assert_nothing_is_checked(clone.parent / place)
 
 

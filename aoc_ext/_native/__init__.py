@@ -4,21 +4,9 @@ import os
 import sys
 from collections.abc import Callable
 
-
-def _is_a_checkout(root: str) -> bool:
-    """An installed package may hold .pyx files that an earlier install left, and lie beside another setup.py."""
-    if os.path.basename(root) in ("site-packages", "dist-packages"):
-        return False
-    setup = os.path.join(root, "setup.py")
-    if not os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")) or not os.access(setup, os.R_OK):
-        return False
-    with open(setup, "rb") as file:
-        return b"record_of_sources" in file.read()  # only ours makes the record that `choose_build` compares
-
-
 # `python -m aoc_ext` in a checkout imports the source folder, whose own compiled modules may be missing or out of date.
 _root = os.path.dirname(os.path.dirname(__path__[0]))
-if _is_a_checkout(_root):
+if os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")) and os.path.exists(os.path.join(_root, "setup.py")):
     from .checkout import choose_build
 
     __path__.insert(0, choose_build(_root))

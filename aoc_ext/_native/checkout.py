@@ -35,7 +35,7 @@ def choose_build(root: str) -> str:
             try:
                 with open(os.path.join(folder, RECORD), "rb") as file:
                     differences[folder] = len(sources.symmetric_difference(file.read().splitlines()))
-            except OSError:  # the build was cut short, or is from a release that kept no record
+            except OSError:  # the build was cut short, or a source was edited during it
                 differences[folder] = sys.maxsize
     if differences and min(differences.values()):
         import warnings
