@@ -39,7 +39,7 @@ COMPILERS = min(os.cpu_count() or 1, 6)  # more would need more memory, and woul
 COMPILER_OPTIONS = ["compiler_so", "linker_so", "macros", "libraries", "library_dirs", "runtime_library_dirs"]
 
 gc.set_threshold(100_000)  # Cython makes many objects that live on, and looking for garbage among them takes time
-checkout = SimpleNamespace(**runpy.run_path(str(NATIVE / "checkout.py")))  # importing it would need a built package
+records = SimpleNamespace(**runpy.run_path(str(NATIVE / "record.py")))  # importing it would need a built package
 
 
 @contextmanager
@@ -51,19 +51,19 @@ def going_by_content(product: Path, sources: Iterable[str], settings: object) ->
     """
 
     def inputs() -> str:  # Cython's own files have absolute paths, which differ in each of pip's build environments
-        checksums = {path: checkout.checksum(path) for path in sorted(sources) if not os.path.isabs(path)}
+        checksums = {path: records.checksum(path) for path in sorted(sources) if not os.path.isabs(path)}
         return ascii([settings, checksums])
 
     before = inputs()
     note = GENERATED / f"{product.name}.txt"
-    if product.exists() and note.exists() and note.read_text() == f"{checkout.checksum(product)} {before}":
+    if product.exists() and note.exists() and note.read_text() == f"{records.checksum(product)} {before}":
         product.touch()
     else:
         product.unlink(missing_ok=True)
     yield
     if inputs() != before:
         raise SystemExit(f"error: a source of {product.name} changed during the build, so build again")
-    note.write_text(f"{checkout.checksum(product)} {before}")
+    note.write_text(f"{records.checksum(product)} {before}")
 
 
 def with_headers(kernel: Extension) -> list[str]:
@@ -79,11 +79,11 @@ def with_headers(kernel: Extension) -> list[str]:
 class BuildKernels(build_ext):
     def run(self) -> None:
         """Build, and record the sources beside the modules. The import compares that record with a checkout."""
-        record = checkout.record_of_sources(".")
+        record = records.record_of_sources(".")
         folder = Path("." if self.inplace else self.build_lib, NATIVE)
         super().run()
-        if record == checkout.record_of_sources("."):  # nothing was edited meanwhile
-            (folder / checkout.RECORD).write_bytes(record)
+        if record == records.record_of_sources("."):  # nothing was edited meanwhile
+            (folder / records.RECORD).write_bytes(record)
 
     def build_extensions(self) -> None:
         """Cython is not thread-safe, so this thread translates each kernel while others compile the ones before it."""
@@ -132,7 +132,7 @@ class BuildKernels(build_ext):
 
 def remove_build(root: str, keep: list[Path]) -> None:
     """Remove this Python's record and compiled modules, so that no compiled module outlives its source."""
-    for path in [Path(root, NATIVE, checkout.RECORD), *Path(root, NATIVE).rglob("*" + EXTENSION_SUFFIXES[0])]:
+    for path in [Path(root, NATIVE, records.RECORD), *Path(root, NATIVE).rglob("*" + EXTENSION_SUFFIXES[0])]:
         if path not in keep:
             path.unlink(missing_ok=True)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support import ENVIRONMENT, ROOT, run
 
-from aoc_ext._native.checkout import RECORD, record_of_sources
+from aoc_ext._native.record import RECORD, record_of_sources
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, and is slow in an emulator"
@@ -39,7 +39,7 @@ eval "$AFTER_COMPILING"
 def first_build(tmp_path_factory):
     project = tmp_path_factory.mktemp("project")
     (project / NATIVE).mkdir(parents=True)
-    for name in ["setup.py", "pyproject.toml", "README.md", NATIVE / "checkout.py"]:
+    for name in ["setup.py", "pyproject.toml", "README.md", NATIVE / "record.py"]:
         shutil.copy(ROOT / name, project / name)
     for name, text in SOURCES.items():
         (project / NATIVE / name).write_text(text)

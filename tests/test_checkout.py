@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from support import ENVIRONMENT, MOVEMENTS, ROOT, assert_refused, run
 
-from aoc_ext._native.checkout import RECORD, record_of_sources
 from aoc_ext._native.day15 import game
+from aoc_ext._native.record import RECORD, record_of_sources
 
 IN_USE = Path(game.__file__).parents[2]
 COMMAND = "python setup.py build_ext --inplace"
@@ -112,7 +112,7 @@ def test_a_hidden_file_is_not_a_source(clone):
 
 
 def assert_nothing_is_checked(folder):
-    code = "import aoc_ext, sys; print('aoc_ext._native.checkout' in sys.modules)"
+    code = "import aoc_ext, sys; print('aoc_ext._native.record' in sys.modules)"
     result = run([sys.executable, "-E", "-S", "-c", code], cwd=folder)
     assert (result.stdout, result.stderr) == ("False\n", "")
 

@@ -1,15 +1,11 @@
 """The compiled kernels. Private: use the classes that `aoc_ext` exports."""
 
-import os
 import sys
 from collections.abc import Callable
 
-# `python -m aoc_ext` in a checkout imports the source folder, whose own compiled modules may be missing or out of date.
-_root = os.path.dirname(os.path.dirname(__path__[0]))
-if os.path.exists(os.path.join(__path__[0], "day15", "game.pyx")) and os.path.exists(os.path.join(_root, "setup.py")):
-    from .checkout import choose_build
+from .checkout import choose_build
 
-    __path__.insert(0, choose_build(_root))
+__path__.insert(0, choose_build(__path__[0]))
 
 try:
     from .day15.game import Game
