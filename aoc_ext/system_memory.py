@@ -15,9 +15,8 @@ def require_memory(size: int) -> None:
         return
     room, source = min(headrooms(), default=(size, ""))
     if size > room:
-        raise MemoryError(
-            f"not enough memory: {size / 2**20:,.0f} MiB needed, but {source} leaves {max(room, 0) / 2**20:,.0f} MiB"
-        )
+        needed, left = -(-size // 2**20), max(room, 0) // 2**20  # rounded up and down, so that they always differ
+        raise MemoryError(f"not enough memory: {needed:,} MiB needed, but {source} leaves {left:,} MiB")
 
 
 def headrooms(root: str = "/") -> list[tuple[int, str]]:

@@ -1,3 +1,4 @@
+import math
 import pickle
 import sys
 
@@ -96,6 +97,13 @@ def test_the_tightest_limit_is_named(monkeypatch):
     system_memory.require_memory(50 * MIB)
     with pytest.raises(MemoryError, match="60 MiB needed, but the cgroup limit leaves 50 MiB"):
         system_memory.require_memory(60 * MIB)
+
+
+@pytest.mark.parametrize(("size", "room"), [(4 * MIB + 2, 4 * MIB + 1), (5 * MIB, 5 * MIB - 1)])
+def test_what_is_needed_is_always_shown_as_more_than_what_is_left(monkeypatch, size, room):
+    monkeypatch.setattr(system_memory, "headrooms", lambda: [(room, "RLIMIT_AS")])
+    with pytest.raises(MemoryError, match="5 MiB needed, but RLIMIT_AS leaves 4 MiB"):
+        system_memory.require_memory(size)
 
 
 @measures_memory
@@ -231,7 +239,7 @@ def test_a_floor_that_fits_is_not_refused(work):
 )
 def test_rle_that_cannot_fit_is_refused_before_any_of_it_is_built(body, blocks, monkeypatch):
     monkeypatch.setattr(system_memory, "headrooms", lambda: [(20 * MIB, "the system")])
-    with pytest.raises(MemoryError, match=f" {blocks * 768 / MIB:,.0f} MiB needed"):
+    with pytest.raises(MemoryError, match=f" {math.ceil(blocks * 768 / MIB):,} MiB needed"):
         HexFloor.parse(f"x = 0, y = 0, rule = B2/S12H\n{body}!")
 
 
