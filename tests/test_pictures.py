@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from matplotlib import style
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image, ImageSequence
 from reference import neighbours, spoken
 from support import ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli
@@ -275,29 +276,47 @@ def test_a_constant_plot_has_ticks_at_different_whole_numbers(plotted, start, tu
         assert ticks and all(tick == round(tick) for tick in ticks)
 
 
+@pytest.fixture
+def drawn_title(monkeypatch, tmp_path):
+    """Plots a game with some settings, checks that its title lies inside the picture, and returns that title."""
+    drawn, draw = [], Text.draw
+
+    def draw_and_measure(text, renderer):
+        draw(text, renderer)
+        if text.get_text().startswith("The memory game"):
+            drawn.append((text.get_text(), text.get_window_extent(renderer), text.figure.bbox.frozen()))
+
+    def plot(start, turns, suffix, settings):
+        with style.context(["default", settings]):
+            MemoryGame(start).plot(tmp_path / f"plot.{suffix}", turns)
+        title, box, picture = drawn[-1]
+        assert picture.contains(*box.min) and picture.contains(*box.max)
+        assert len(drawn) == 2  # once for the layout, and once for the file
+        return title
+
+    monkeypatch.setattr(Text, "draw", draw_and_measure)
+    return plot
+
+
+@pytest.mark.parametrize("location", ["left", "center", "right"])
 @pytest.mark.parametrize(
-    ("start", "turns", "kept", "ending"),
+    ("start", "turns", "suffix", "kept", "ending"),
     [
-        (range(10_000, 10_010), 1_000_000, 7, ",...: 1,000,000 turns"),
-        (range(2**32 - 11, 2**32), 2020, 3, ",...: 2,020 turns"),
-        (range(2**32 - 5, 2**32), 30_000, 3, ",...: 30,000 turns"),
-        (range(1000, 1010), 2020, 10, ",1009: 2,020 turns"),
+        (range(10_000, 10_010), 1_000_000, "png", 6, ",...: 1,000,000 turns"),
+        (range(2**32 - 11, 2**32), 2020, "svg", 3, ",...: 2,020 turns"),
+        (range(2**32 - 5, 2**32), 30_000, "png", 3, ",...: 30,000 turns"),
+        (range(100, 110), 2020, "png", 10, ",109: 2,020 turns"),
     ],
 )
-def test_a_title_is_cut_to_fit_and_keeps_its_turns(plotted, tmp_path, start, turns, kept, ending):
-    with style.context("default"):
-        title = plotted(start, turns).get_title()
+def test_a_title_is_cut_to_fit_and_keeps_its_turns(drawn_title, start, turns, suffix, kept, ending, location):
+    title = drawn_title(start, turns, suffix, {"axes.titlelocation": location})
     assert title.startswith("The memory game from " + ",".join(map(str, start[:kept]))) and title.endswith(ending)
-    assert (np.asarray(opened(tmp_path / "plot.png"))[:, [0, -1]] == 255).all()
 
 
-@pytest.mark.parametrize(
-    ("settings", "is_whole"), [({}, False), ({"savefig.bbox": "tight"}, True), ({"font.size": 5}, True)]
-)
-def test_an_svgs_long_title_is_cut_only_if_it_would_not_fit(tmp_path, settings, is_whole):
-    with style.context(["default", settings]):
-        MemoryGame(range(10**9, 10**9 + 10)).plot(tmp_path / "plot.svg")
-    assert ("1000000009: 2,020 turns" if is_whole else ",...: 2,020 turns") in (tmp_path / "plot.svg").read_text()
+@pytest.mark.parametrize("suffix", ["png", "svg"])
+@pytest.mark.parametrize("settings", [{"savefig.bbox": "tight"}, {"font.size": 5}], ids=str)
+def test_a_long_title_is_whole_where_there_is_room(drawn_title, settings, suffix):
+    assert drawn_title(range(10**9, 10**9 + 10), 2020, suffix, settings).endswith(",1000000009: 2,020 turns")
 
 
 def turn_labels(turns):

@@ -8,6 +8,7 @@ from matplotlib import rcParams
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.markers import MarkerStyle
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from .._native import Progress
@@ -22,30 +23,29 @@ _SETTINGS_LOCK = threading.Lock()  # Matplotlib has one set of settings for all 
 def plot(histogram: Histogram, file_format: str, progress: Progress, dated: bool) -> bytes:
     """The file's content, drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
     counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
-    start = memoryview(histogram.game.start).cast("I")
+    file = io.BytesIO()
     with _SETTINGS_LOCK:
         previous = rcParams["svg.image_inline"]
         try:  # `rc_context` would restore every setting, and so undo what other threads set meanwhile
             rcParams["svg.image_inline"] = True
-            for shown in range(min(len(start), 10), 0, -1):  # the title shows as many starting numbers as fit
-                content, title_fits = _saved(_figure(histogram, counts, shown), file_format, dated)
-                if title_fits:
-                    break
+            _figure(histogram, counts).savefig(file, format=file_format, metadata=None if dated else {"Date": None})
         finally:
             rcParams["svg.image_inline"] = previous
-    return content
+    return file.getvalue()
 
 
-def _saved(figure: Figure, file_format: str, dated: bool) -> tuple[bytes, bool]:
-    """The file's content, and whether the title fits. That is seen while drawing, as it depends on the format."""
-    file, title, drawn = io.BytesIO(), figure.axes[0].title, []
-    figure.canvas.mpl_connect("draw_event", lambda event: drawn.append((title.get_window_extent(), figure.bbox.width)))
-    figure.savefig(file, format=file_format, metadata=None if dated else {"Date": None})
-    box, width = drawn[-1]
-    return file.getvalue(), box.x0 >= 0 and box.x1 <= width
+def _title(histogram: Histogram, shown: int = 10) -> str:
+    return f"The memory game from {opening(histogram.game, shown)}: {quantity(histogram.turns, 'turn')}"
 
 
-def _figure(histogram: Histogram, counts: memoryview | None, shown: int = 10) -> Figure:
+def _shorten(title: Text, histogram: Histogram, width: float) -> None:
+    """Drop starting numbers until the title fits. Matplotlib's wrapping can push a line off the top of the figure."""
+    for shown in range(9, 0, -1):
+        if (box := title.get_window_extent()).x0 < 0 or box.x1 > width:
+            title.set_text(_title(histogram, shown))
+
+
+def _figure(histogram: Histogram, counts: memoryview | None) -> Figure:
     game, turns = histogram.game, histogram.turns
     figure = Figure(figsize=(9, 5.5), dpi=120, layout="constrained")  # not pyplot, which could open a window
     axes = figure.subplots()
@@ -62,8 +62,11 @@ def _figure(histogram: Histogram, counts: memoryview | None, shown: int = 10) ->
         grid, extent = np.asarray(counts).T, (0, turns, 0, histogram.ceiling)
         image = axes.imshow(grid, norm=LogNorm(), origin="lower", extent=extent, aspect="auto", interpolation="nearest")
         figure.colorbar(image, label="Turns in each cell")
-    title = f"The memory game from {opening(game, shown)}: {quantity(turns, 'turn')}"
-    axes.set(title=title, xlabel="Turn", ylabel="Number spoken")
+    title = axes.set_title(_title(histogram))
+    if rcParams["savefig.bbox"] != "tight":  # with that setting, the picture grows to hold the title
+        # `savefig` draws once with no output, to lay the figure out. That shows the title's room, in the file's format.
+        figure.canvas.mpl_connect("draw_event", lambda event: _shorten(title, histogram, figure.bbox.width))
+    axes.set(xlabel="Turn", ylabel="Number spoken")
     turn_intervals = 6 if turns <= 1_000_000_000 else 5  # seven labels of ten digits would not fit side by side
     for axis, intervals in [(axes.xaxis, turn_intervals), (axes.yaxis, 6)]:
         # To reach its default of two ticks, Matplotlib would give up whole numbers.
