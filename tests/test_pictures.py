@@ -1,6 +1,7 @@
 import io
 import itertools
 import math
+import shutil
 import sys
 import threading
 from array import array
@@ -398,6 +399,16 @@ def test_the_command_plots_whatever_matplotlibs_settings_are(tmp_path, variable)
     assert "data:image/png;base64" in (tmp_path / "plot.svg").read_text()
     MemoryGame([0, 3, 6]).plot(tmp_path / "plain.png", 30_000)
     assert (tmp_path / "plot.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
+
+
+def test_a_style_file_that_cannot_be_read_does_not_cost_the_command_its_plot(tmp_path):
+    shutil.copytree(matplotlib.get_cachedir(), tmp_path, dirs_exist_ok=True)  # listing the fonts again would be slow
+    (tmp_path / "stylelib").mkdir(exist_ok=True)
+    (tmp_path / "stylelib/unused.mplstyle").write_bytes(b"# caf\xe9\n")
+    result = cli(
+        15, "0,3,6", "--part", 1, "-o", "a.png", cwd=tmp_path, env=ENVIRONMENT | {"MPLCONFIGDIR": str(tmp_path)}
+    )
+    assert (result.returncode, result.stderr, opened(tmp_path / "a.png").size) == (0, "", (1080, 660))
 
 
 def test_a_plot_follows_the_programs_settings(tmp_path):

@@ -97,13 +97,14 @@ class Day15(Puzzle):
     def write(self, path: str, progress: Progress) -> None:
         # Jupyter sets this, and Matplotlib fails on import if that back end is not installed. A plot needs none.
         os.environ.pop("MPLBACKEND", None)
-        from matplotlib import style
+        from matplotlib import rc_context, rcParamsDefault  # its `style` would read every style file of the user's
 
         from ..writing.export import plot_game
 
         assert self.histogram
         # A user's settings may need LaTeX, for one. With a fixed salt for its ids and no date, an SVG never varies.
-        with style.context(["default", {"svg.hashsalt": "aoc_ext"}]):
+        defaults = {name: rcParamsDefault[name] for name in rcParamsDefault if name != "backend"}
+        with rc_context({**defaults, "svg.hashsalt": "aoc_ext"}):  # type: ignore[dict-item]
             plot_game(self.histogram, path, progress, dated=False)
 
     def work(self, step: int) -> tuple[int, str]:
