@@ -101,8 +101,9 @@ HALF_STEPS = {"e": 1, "w": -1, "ne": 0.5 + 1j, "nw": -0.5 + 1j, "se": 0.5 - 1j, 
         ((0, 0), offset_rows(1), "(2 * x + (y & 1), y)"),
         ((0, 0), offset_rows(0), "(2 * x - (y & 1), y)"),
         (0j, lambda tile, step: tile + HALF_STEPS[step], "(2 * x, -y)"),
+        (0j, lambda tile, step: tile + HALF_STEPS[step].real + HALF_STEPS[step].imag * 0.5j, "(2 * x, -2 * y)"),
     ],
-    ids=["odd rows", "even rows", "complex half steps"],
+    ids=["odd rows", "even rows", "complex half steps", "half steps both ways"],
 )
 def test_the_recipes_pass_a_right_solution_in_other_coordinates(recipe, centre, move, formula):
     def tile_of(walk):
@@ -122,6 +123,21 @@ def test_the_recipes_pass_a_right_solution_in_other_coordinates(recipe, centre, 
     assert recipe.first_wrong_walk(lambda walk: converted(tile_of(walk)), text) == "no difference up to walk 500"
     verdict = recipe.first_wrong_day(first, next_day, text, lambda black: set(map(converted, black)))
     assert verdict == "no difference up to day 100"
+
+
+@pytest.mark.parametrize(("north_east", "passes"), [((1, -1, 0), True), ((1, -1, 1), False)])
+def test_the_check_on_a_conversion_finds_a_wrong_cube_step_that_the_recipe_misses(recipe, north_east, passes):
+    steps = {"e": (1, 0, -1), "se": (0, 1, -1), "sw": (-1, 1, 0), "w": (-1, 0, 1), "nw": (0, -1, 1), "ne": north_east}
+
+    def tile_of(walk):
+        return tuple(map(sum, zip(*(steps[step] for step in re.findall("[ns]?[ew]", walk)), strict=True)))
+
+    def converted(tile):
+        return 2 * tile[0] + tile[1], tile[1]
+
+    text, [check] = MOVEMENTS.read_text(), re.findall(r"`(len\(set.*?)`", recipe.section)
+    assert recipe.first_wrong_walk(lambda walk: converted(tile_of(walk)), text) == "no difference up to walk 500"
+    assert eval(check, {"converted": converted, "tiles": list(map(tile_of, text.split()))}) == passes
 
 
 @linux_only
