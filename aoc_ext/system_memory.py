@@ -2,7 +2,7 @@
 
 import os
 
-_UNCHECKED_BYTES = 4 << 20  # asking the system costs more than so small an allocation; guard.pxd has the same number
+from ._native.day24.blocks import LARGEST_UNCHECKED
 
 # Where each cgroup version is mounted, its files for the limit and the usage, and its prefix for the statistics.
 _CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
@@ -11,7 +11,7 @@ _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
 
 def require_memory(size: int) -> None:
     """Raise MemoryError unless `size` more bytes are available."""
-    if size <= _UNCHECKED_BYTES:
+    if size <= LARGEST_UNCHECKED:
         return
     room, source = min(headrooms(), default=(size, ""))
     if size > room:

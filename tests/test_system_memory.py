@@ -6,7 +6,6 @@ import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, measures_memory, python, run
 
 from aoc_ext import HexFloor, system_memory
-from aoc_ext._native import Game
 from aoc_ext._native.day24.formats.rle_write import concatenate
 
 MIB = 2**20
@@ -247,16 +246,3 @@ def test_rle_far_past_any_memory_is_refused_before_all_of_it_is_counted(monkeypa
     monkeypatch.setattr(system_memory, "headrooms", lambda: [(20 * MIB, "the system")])
     with pytest.raises(MemoryError):
         HexFloor.parse("x = 0, y = 0, rule = B2/S12H\n" + "1000000o80$" * 4000 + "?")
-
-
-def test_python_and_the_kernels_leave_the_same_sizes_unchecked(monkeypatch):
-    asked = []
-    game = Game(bytes(4), asked.append)
-    game.batch(3 * MIB)  # so that only the numbers taken need memory from here on
-    asked.clear()
-    game.take(MIB), game.take(MIB + 1)
-    assert asked == [4 * MIB + 4]
-    monkeypatch.setattr(system_memory, "headrooms", lambda: [(0, "the system")])
-    system_memory.require_memory(4 * MIB)
-    with pytest.raises(MemoryError):
-        system_memory.require_memory(4 * MIB + 1)

@@ -15,6 +15,8 @@ cdef enum:
     STEP = UNCHECKED_BYTES // (8 * WORDS) + 1
     POLL_EVERY = 4096  # blocks
 
+LARGEST_UNCHECKED = UNCHECKED_BYTES  # for system_memory.py, as Python cannot read a .pxd file
+
 
 cdef void *resized(void *memory, uint64_t old_size, uint64_t size, require_memory) except NULL nogil:
     """realloc moves a large allocation's pages without copying them, so only the increase has to be free."""
