@@ -82,8 +82,8 @@ class BuildKernels(build_ext):
         record = records.record_of_sources(".")
         folder = Path("." if self.inplace else self.build_lib, NATIVE)
         super().run()
-        if record == records.record_of_sources("."):  # nothing was edited meanwhile
-            (folder / records.RECORD).write_bytes(record)
+        is_unchanged = record == records.record_of_sources(".")  # if not, an empty record fits no sources
+        (folder / records.RECORD).write_bytes(record if is_unchanged else b"")
 
     def build_extensions(self) -> None:
         """Cython is not thread-safe, so this thread translates each kernel while others compile the ones before it."""

@@ -191,9 +191,9 @@ def test_a_source_that_changes_during_the_build_is_not_recorded():
     assert rebuilt() == ["m_second"]
 
 
-def test_no_record_is_left_if_a_source_changes_after_its_module_was_built():
+def test_the_record_is_empty_if_a_source_changes_after_its_module_was_built():
     restore_backup("a_third.pyx", "changed = True\n")
     result = build(AFTER_COMPILING=f"echo '# edited' >>{NATIVE}/z_first.pyx")
     assert (result.returncode, started(result)) == (0, ["a_third"])
-    assert not (NATIVE / RECORD).exists()
+    assert (NATIVE / RECORD).read_bytes() == b""
     assert "z_first" in rebuilt()

@@ -97,9 +97,9 @@ def test_a_forgotten_build_still_runs_with_one_warning(clone, name):
     assert len(result.stderr.splitlines()) == 1 and COMMAND in result.stderr
 
 
-def test_a_build_with_no_record_is_the_last_choice(clone):
+def test_a_build_with_an_empty_record_is_the_last_choice(clone):
     build(clone, "clone")
-    (clone / "aoc_ext/_native" / RECORD).unlink()
+    (clone / "aoc_ext/_native" / RECORD).write_bytes(b"")
     assert chosen(clone) == ("clone", 1)
     build(clone, "site-packages")
     assert chosen(clone) == ("site-packages", 0)

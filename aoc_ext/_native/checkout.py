@@ -15,12 +15,10 @@ def choose_build(own_folder: str) -> str:
     differences = {}
     folders = [os.path.abspath(os.path.join(entry, "aoc_ext", "_native")) for entry in [root, *sys.path]]
     for folder in dict.fromkeys(folders):  # the checkout is usually on sys.path too
-        if os.path.exists(os.path.join(folder, "day15", "game" + SUFFIX)):
-            try:
-                with open(os.path.join(folder, RECORD), "rb") as file:
-                    differences[folder] = len(sources.symmetric_difference(file.read().splitlines()))
-            except OSError:  # the build was cut short, or a source was edited during it
-                differences[folder] = sys.maxsize
+        record = os.path.join(folder, RECORD)
+        if os.path.exists(record) and os.path.exists(os.path.join(folder, "day15", "game" + SUFFIX)):
+            with open(record, "rb") as file:
+                differences[folder] = len(sources.symmetric_difference(file.read().splitlines()))
     if differences and min(differences.values()):
         import warnings
 
