@@ -23,7 +23,7 @@ class KernelOwner:
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         if cls.__copy__ in _COPY_ONLY_ITEMS:
-            cls.copy = cls.__copy__ = KernelOwner.__copy__  # type: ignore[attr-defined, method-assign]
+            cls.copy = cls.__copy__ = KernelOwner.copy  # type: ignore[method-assign]
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """Python's own recipe, and the kernel beside it. A `__getstate__`, such as that of attrs, may leave it out."""
@@ -37,8 +37,8 @@ class KernelOwner:
         recipe = object.__reduce_ex__(self, 2)  # those of protocols 0 and 1 ignore slots and `__new__`
         return with_kernels, (*recipe[:2], _kernels(self)), *recipe[2:]
 
-    def __copy__(self: Owner) -> Owner:
-        """A copy that has its own kernel, and shares the other attributes."""
+    def copy(self: Owner) -> Owner:
+        """An independent game at the same turn, or floor on the same day. Any other attributes are shared."""
         if KernelOwner in type(self).__bases__:  # with no subclass, the recipe would only take three times as long
             twin = object.__new__(type(self))
             vars(twin).update(vars(self))
@@ -48,6 +48,8 @@ class KernelOwner:
             if vars(twin).get(name, kernel) is kernel:
                 vars(twin)[name] = kernel.copy()
         return twin
+
+    __copy__ = copy
 
     def __setstate__(self, state: Any) -> None:  # noqa: ANN401
         """Do what pickle would do without this method. Both classes extend it, to open pickles of versions 1 and 2."""

@@ -114,10 +114,6 @@ class HexFloor(KernelOwner, Set[Tile]):
         """Run on to day `n` and return the number of black tiles. Calls `progress(day, n)` a few times a second."""
         return self._floor.advance_to(integer(n, "day", 0, MAX_DAY), progress)
 
-    def copy(self) -> HexFloor:
-        """An independent floor with the same tiles and day."""
-        return KernelOwner.__copy__(self)
-
     def to_rle(self) -> str:
         """The floor in Golly's extended RLE format, which `parse` reads back."""
         from .writing import rle

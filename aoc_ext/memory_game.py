@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copyreg
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from os import PathLike
 
 from ._native import Game, Progress
@@ -54,10 +54,6 @@ class MemoryGame(KernelOwner, Iterator[int]):
         turn = self._game.last_spoken(number) if 0 <= number <= MAX_NUMBER else 0
         return turn or None
 
-    def copy(self) -> MemoryGame:
-        """An independent game at the same turn."""
-        return KernelOwner.__copy__(self)
-
     def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
         from ._native.day15.histogram import Histogram
@@ -84,8 +80,4 @@ def load_kernel(start: list[int], turn: int) -> Game:
     return game
 
 
-def _reduce_kernel(game: Game) -> tuple[Callable[[list[int], int], Game], tuple[list[int], int]]:
-    return load_kernel, (array("I", game.start).tolist(), game.turn)
-
-
-copyreg.pickle(Game, _reduce_kernel)
+copyreg.pickle(Game, lambda game: (load_kernel, (array("I", game.start).tolist(), game.turn)))
