@@ -139,9 +139,12 @@ class HexFloor(KernelOwner, Set[Tile]):
         """An (n, 2) int64 array of the black tiles, for `numpy.asarray`."""
         if copy is False:
             raise ValueError("a floor holds bits, so an array of its tiles is always a copy")
-        from .writing.arrays import array_of
+        import numpy as np
 
-        return array_of(self._floor).astype("int64" if dtype is None else dtype, copy=False)
+        from ._native.day24.formats.arrays import to_array
+
+        tiles = to_array(self._floor, lambda count: np.empty((count, 2), np.int64))
+        return tiles.astype("int64" if dtype is None else dtype, copy=False)
 
     def _repr_svg_(self) -> str | None:
         from .writing import floor_svg

@@ -8,7 +8,7 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release
 from libc.stdint cimport int64_t, uint64_t
 
 from ...common.bits cimport lowest_bit
-from ...common.guard cimport Guard, begin_read, check_unchanged, poll
+from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
 from ..blocks cimport HEIGHT, MARGIN, Table, first_u, first_v, flip_row, is_black, word_of
 from ..floor cimport Floor
 
@@ -61,7 +61,9 @@ def to_array(Floor floor not None, allocate):
     cdef Py_buffer view
     with cython.critical_section(floor):
         begin_read(&reader, &floor.guard)
-        array = allocate(floor.black_count())
+        count = floor.black_count()
+        check_memory(floor.require_memory, count * sizeof(Tile))
+        array = allocate(count)
         PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
         try:
             check_unchanged(&reader)
