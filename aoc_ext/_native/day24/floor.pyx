@@ -25,8 +25,9 @@ cdef inline uint64_t count_black(const Table *table, bint avx2) noexcept nogil:
     cdef size_t i
     cdef int word
     for i in range(1, table.count):
-        for word in range(WORDS):
+        for word in range(WORDS // 2):  # with one word a pass, the loop's speed depends on its address in memory
             black += quickest_bit_count(table.store.blocks[i].words[word], avx2)
+            black += quickest_bit_count(table.store.blocks[i].words[word + WORDS // 2], avx2)
     return black
 
 
