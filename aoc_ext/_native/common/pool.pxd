@@ -9,7 +9,7 @@ cdef enum:
 
 ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 
-cdef struct Pool:
+cdef struct Pool:  # a new one needs zeros in `untaken`, `stopping`, `allowed` and `started`
     int64_t untaken  # stretches that no thread has taken yet
     int64_t pending  # stretches that are not finished
     int64_t stopping  # set to make the helpers end
@@ -18,8 +18,8 @@ cdef struct Pool:
     const void *job
     size_t first, count, stretches
     # Only the calling thread uses the rest.
-    size_t allowed, started
+    size_t allowed, started  # `allowed` is looked up when a helper is first wanted
     Thread[MAX_THREADS] helpers
 
-cdef int share_range(Pool **place, Work work, const void *job, size_t first, size_t end) except -1 nogil
+cdef int share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) except -1 nogil
 cdef void stop_pool(Pool *pool) noexcept nogil

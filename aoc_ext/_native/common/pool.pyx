@@ -9,9 +9,7 @@ helper fails to start, starts late, or is left behind by `fork`.
 import os
 
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport calloc, free
 
-from .guard cimport out_of_memory
 from .threads cimport exchange, fetch_add, join_thread, sleep_briefly, start_thread, yield_core
 
 cdef enum:
@@ -74,16 +72,10 @@ cdef void run_helper(void *shared) noexcept nogil:
         looks = 0 if take_stretch(pool) else wait(looks)
 
 
-cdef Pool *new_pool() except NULL with gil:
-    cdef size_t allowed = min(allowed_threads(), <object>MAX_THREADS)
-    cdef Pool *pool = <Pool *>calloc(1, sizeof(Pool))
-    if pool == NULL:
-        out_of_memory(sizeof(Pool))
-    pool.allowed = allowed
-    return pool
-
-
-cdef void start_helpers(Pool *pool, size_t threads) noexcept nogil:
+cdef int start_helpers(Pool *pool, size_t threads) except -1 nogil:
+    if pool.allowed == 0:
+        with gil:
+            pool.allowed = min(allowed_threads(), <object>MAX_THREADS)
     while pool.started + 1 < min(threads, pool.allowed):
         pool.helpers[pool.started].work, pool.helpers[pool.started].job = run_helper, pool
         if start_thread(&pool.helpers[pool.started], thread_stack):
@@ -91,20 +83,15 @@ cdef void start_helpers(Pool *pool, size_t threads) noexcept nogil:
             fetch_add(&threads_started, 1)
         else:
             pool.allowed = pool.started + 1
+    return 0
 
 
-cdef int share_range(Pool **place, Work work, const void *job, size_t first, size_t end) except -1 nogil:
-    """Call `work` on stretches that make up the range.
-
-    `place` is where the caller keeps its pool. It holds NULL until a range is long enough to be worth sharing.
-    """
+cdef int share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) except -1 nogil:
+    """Call `work` on stretches that make up the range."""
     cdef size_t threads = (end - first) // thread_blocks, looks = 0
     if threads < 2:
         work(job, first, end)
         return 0
-    if place[0] == NULL:
-        place[0] = new_pool()
-    cdef Pool *pool = place[0]
     start_helpers(pool, threads)
     pool.work, pool.job, pool.first, pool.count = work, job, first, end - first
     pool.stretches = STRETCHES_A_THREAD * (pool.started + 1) if pool.started else 1
@@ -118,10 +105,8 @@ cdef int share_range(Pool **place, Work work, const void *job, size_t first, siz
 
 
 cdef void stop_pool(Pool *pool) noexcept nogil:
-    """Wait for the helpers to end, and free the pool, if there is one."""
+    """Wait for the helpers to end."""
     cdef size_t i
-    if pool != NULL:
-        exchange(&pool.stopping, 1)
-        for i in range(pool.started):
-            join_thread(&pool.helpers[i])
-        free(pool)
+    exchange(&pool.stopping, 1)
+    for i in range(pool.started):
+        join_thread(&pool.helpers[i])

@@ -16,7 +16,7 @@ cdef class Floor:
     cdef object require_memory
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1
-    cdef Sweep begin_run(self) except *
+    cdef int begin_run(self, Sweep *sweep) except -1
     cdef void end_run(self, Sweep *sweep) noexcept
     cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil
     cdef int64_t black_count(self) except -1

@@ -177,10 +177,11 @@ cdef class Floor:
 
         If the floor is found to repeat within `batch` days, this stops early and returns the period, and otherwise 0.
         """
-        cdef Sweep sweep = self.begin_run()
+        cdef Sweep sweep
         cdef array counts
         cdef uint64_t first, end, period = 0
         cdef int64_t due
+        self.begin_run(&sweep)
         try:
             while self.day < target:
                 first, end, due = self.day, min(target, self.day + batch), monotonic_ns() + POLL_NS
@@ -199,8 +200,9 @@ cdef class Floor:
         return 0
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1:
-        cdef Sweep sweep = self.begin_run()
+        cdef Sweep sweep
         cdef uint64_t period
+        self.begin_run(&sweep)
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
@@ -214,13 +216,16 @@ cdef class Floor:
             self.end_run(&sweep)
         return self.black_count()
 
-    cdef Sweep begin_run(self) except *:
+    cdef int begin_run(self, Sweep *sweep) except -1:
         """Claim the floor. The caller calls `end_run` in a `finally` block."""
         begin_work(&self.guard)
-        return Sweep(&self.table, &self.spare, &self.guard, NULL, NULL, new_check(&self.table, self.day))
+        sweep.table, sweep.spare, sweep.guard = &self.table, &self.spare, &self.guard
+        sweep.counts, sweep.repeats = NULL, new_check(&self.table, self.day)
+        sweep.pool.untaken = sweep.pool.stopping = sweep.pool.allowed = sweep.pool.started = 0
+        return 0
 
     cdef void end_run(self, Sweep *sweep) noexcept:
-        stop_pool(sweep.pool)
+        stop_pool(&sweep.pool)
         free_table(&sweep.repeats.copy)
         self.guard.state = IDLE
 

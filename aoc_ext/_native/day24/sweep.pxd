@@ -11,7 +11,7 @@ cdef struct Sweep:  # what one run of a floor works with
     Table *table
     Store *spare  # where the next days are built, so that a failure leaves `table` whole
     Guard *guard
-    Pool *pool  # NULL until the floor is large
+    Pool pool
     int64_t *counts  # NULL, or a zero for each day of the next sweep, to which that day's black tiles are added
     RepeatCheck repeats
 
