@@ -26,12 +26,12 @@ def stepped(floor, end):
     return [len(floor)] + [floor.step() for _ in range(floor.day, end)]
 
 
-@pytest.mark.parametrize("blocks_a_thread", [1, 512])
-def test_a_growing_floor(backend, blocks_a_thread, monkeypatch):
+@pytest.mark.parametrize("visits_a_thread", [1, 512])
+def test_a_growing_floor(backend, visits_a_thread, monkeypatch):
     monkeypatch.setenv("AOC_EXT_THREADS", "3")
     floor = HexFloor.parse(MOVEMENTS.read_bytes())
     floor.advance_to(5)
-    pool.tune(blocks_a_thread)
+    pool.tune(visits_a_thread)
     try:
         counts, _ = listed(floor, 402)
     finally:

@@ -53,13 +53,22 @@ def test_no_more_than_64_threads_are_used(started, monkeypatch):
     assert (HexFloor((96 * i, 0) for i in range(200)).step(), started()) == (0, 63)
 
 
-def test_only_a_large_floor_starts_threads(monkeypatch):
+@pytest.mark.parametrize(
+    ("first", "last", "helpers"), [(0, 600, 0), (0, 1200, 1), (1200, 1201, 0), (1200, 1232, 0), (3000, 3001, 1)]
+)
+def test_only_a_large_floor_or_a_long_run_starts_threads(monkeypatch, first, last, helpers):
     monkeypatch.setenv("AOC_EXT_THREADS", "2")
-    floor, before = sample(), pool.tune()
-    floor.advance_to(1000)
-    assert pool.tune() == before
-    floor.advance_to(3000)
-    assert pool.tune() == before + 1
+    floor = sample()
+    floor.advance_to(first)
+    before = pool.tune()
+    floor.advance_to(last)
+    assert pool.tune() - before == helpers
+
+
+def test_a_small_floor_that_dies_out_starts_no_thread(monkeypatch):
+    monkeypatch.setenv("AOC_EXT_THREADS", "2")
+    before = pool.tune()
+    assert (HexFloor((96 * i, 0) for i in range(400)).advance_to(1000), pool.tune()) == (0, before)
 
 
 def test_threads_that_fail_to_start_are_done_without(started):

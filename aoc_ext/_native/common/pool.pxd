@@ -21,5 +21,6 @@ cdef struct Pool:  # a new one needs zeros in `untaken`, `stopping`, `allowed` a
     size_t allowed, started  # `allowed` is looked up when a helper is first wanted
     Thread[MAX_THREADS] helpers
 
-cdef int share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) except -1 nogil
+cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil
+cdef void share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) noexcept nogil
 cdef void stop_pool(Pool *pool) noexcept nogil

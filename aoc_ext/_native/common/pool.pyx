@@ -13,12 +13,13 @@ from libc.stdint cimport int64_t, uint64_t
 from .threads cimport exchange, fetch_add, join_thread, sleep_briefly, start_thread, yield_core
 
 cdef enum:
-    BLOCKS_A_THREAD = 512  # with fewer, a thread costs more than it saves
+    VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves
+    BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too
     STRETCHES_A_THREAD = 6
     STACK = 1 << 18
     LOOKS_BEFORE_SLEEP = 4000  # after looking for work this often in vain, a thread sleeps between looks
 
-cdef size_t thread_blocks = BLOCKS_A_THREAD, thread_stack = STACK
+cdef size_t thread_visits = VISITS_A_THREAD, thread_stack = STACK
 cdef int64_t threads_started = 0
 
 
@@ -32,10 +33,10 @@ def allowed_threads():
     return int(setting)
 
 
-def tune(size_t blocks_a_thread=BLOCKS_A_THREAD, size_t stack=STACK):
+def tune(size_t visits_a_thread=VISITS_A_THREAD, size_t stack=STACK):
     """For tests: use threads on small floors, or make them fail to start. Returns how many have ever started."""
-    global thread_blocks, thread_stack
-    thread_blocks, thread_stack = blocks_a_thread, stack
+    global thread_visits, thread_stack
+    thread_visits, thread_stack = visits_a_thread, stack
     return fetch_add(&threads_started, 0)
 
 
@@ -72,8 +73,10 @@ cdef void run_helper(void *shared) noexcept nogil:
         looks = 0 if take_stretch(pool) else wait(looks)
 
 
-cdef int start_helpers(Pool *pool, size_t threads) except -1 nogil:
-    if pool.allowed == 0:
+cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil:
+    """Have as many threads as so many visits are worth."""
+    cdef size_t threads = visits // thread_visits
+    if threads > 1 and pool.allowed == 0:
         with gil:
             pool.allowed = min(allowed_threads(), <object>MAX_THREADS)
     while pool.started + 1 < min(threads, pool.allowed):
@@ -86,22 +89,20 @@ cdef int start_helpers(Pool *pool, size_t threads) except -1 nogil:
     return 0
 
 
-cdef int share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) except -1 nogil:
+cdef void share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) noexcept nogil:
     """Call `work` on stretches that make up the range."""
-    cdef size_t threads = (end - first) // thread_blocks, looks = 0
-    if threads < 2:
+    cdef size_t looks = 0, most = (end - first) // BLOCKS_A_STRETCH
+    if pool.started == 0 or most < 2:
         work(job, first, end)
-        return 0
-    start_helpers(pool, threads)
+        return
     pool.work, pool.job, pool.first, pool.count = work, job, first, end - first
-    pool.stretches = STRETCHES_A_THREAD * (pool.started + 1) if pool.started else 1
+    pool.stretches = min(STRETCHES_A_THREAD * (pool.started + 1), most)
     exchange(&pool.pending, pool.stretches)
     exchange(&pool.untaken, pool.stretches)
     while take_stretch(pool):
         pass
     while fetch_add(&pool.pending, 0):
         looks = wait(looks)
-    return 0
 
 
 cdef void stop_pool(Pool *pool) noexcept nogil:

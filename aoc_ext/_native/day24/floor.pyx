@@ -220,7 +220,7 @@ cdef class Floor:
         """Claim the floor. The caller calls `end_run` in a `finally` block."""
         begin_work(&self.guard)
         sweep.table, sweep.spare, sweep.guard = &self.table, &self.spare, &self.guard
-        sweep.counts, sweep.repeats = NULL, new_check(&self.table, self.day)
+        sweep.expected, sweep.counts, sweep.repeats = 0, NULL, new_check(&self.table, self.day)
         sweep.pool.untaken = sweep.pool.stopping = sweep.pool.allowed = sweep.pool.started = 0
         return 0
 
@@ -232,6 +232,9 @@ cdef class Floor:
     cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil:
         """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known."""
         cdef uint64_t days = min(target - self.day, <uint64_t>MARGIN)
+        # A long run gains from threads on a smaller floor than one sweep does. But a floor may die out at any time, so
+        # no more sweeps are expected than have begun. Stopping at eight leaves each thread 64 blocks of a sweep.
+        sweep.expected = min(sweep.expected + 1, (target - self.day) // days, 8ULL)
         self.changed()  # before the sweep, because even one that fails may move the blocks
         sweep_days(sweep, days, self.require_memory)
         self.day += days

@@ -12,6 +12,7 @@ cdef struct Sweep:  # what one run of a floor works with
     Store *spare  # where the next days are built, so that a failure leaves `table` whole
     Guard *guard
     Pool pool
+    size_t expected  # how many sweeps a thread that starts now can expect to serve
     int64_t *counts  # NULL, or a zero for each day of the next sweep, to which that day's black tiles are added
     RepeatCheck repeats
 

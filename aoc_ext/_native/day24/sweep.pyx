@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from ..common.guard cimport poll
 from ..common.machine cimport prefetch
-from ..common.pool cimport share_range
+from ..common.pool cimport share_range, start_helpers
 from ..common.threads cimport fetch_add
 from .blocks cimport (
     BAND, LANES, MARGIN, Block, Place, Table, add_block, find_slot, key_beside, link_neighbours, reserve_store,
@@ -64,6 +64,7 @@ cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept n
 cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
     cdef Job job = Job(visitor(), sweep.table.store.blocks, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
     cdef size_t first = 1
+    start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected)
     while first < sweep.table.count:
         share_range(&sweep.pool, visit_stretch, &job, first, min(first + ROUND, sweep.table.count))
         first += ROUND
