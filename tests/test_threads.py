@@ -48,6 +48,27 @@ def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, back
     assert sample().advance_to(1000) == COUNT_ON_DAY_1000
 
 
+@pytest.mark.parametrize("threads", [1, 2, 7])
+def test_a_block_that_several_neighbours_reach_is_counted_and_added_once(threads, started, monkeypatch):
+    """Each absent block has black tiles beside two of its edges, and the tries fill several batches."""
+    monkeypatch.setenv("AOC_EXT_THREADS", str(threads))
+    corner = {(2 * u - v, v) for i in range(12) for u, v in [(i, -1), (-1, i)]}
+    days = [after(corner, day) for day in range(9)]
+    shifts = [(2 * 192 * (i % 20) - 320 * (i // 20), 320 * (i // 20)) for i in range(400)]
+    floor, counts = HexFloor((x + dx, y + dy) for dx, dy in shifts for x, y in corner), []
+    floor._floor.count_days(8, 8, counts.extend)
+    assert counts == [400 * len(black) for black in days[1:]]
+    assert sorted(floor) == sorted((x + dx, y + dy) for dx, dy in shifts for x, y in days[8])
+
+
+def test_the_order_of_the_tiles_is_the_same_for_any_number_of_threads(started, monkeypatch):
+    shared, alone = sample(), sample()
+    shared.advance_to(1000)
+    monkeypatch.setenv("AOC_EXT_THREADS", "1")
+    alone.advance_to(1000)
+    assert started() == 2 and list(shared) == list(alone)
+
+
 def test_no_more_than_64_threads_are_used(started, monkeypatch):
     monkeypatch.setenv("AOC_EXT_THREADS", "1000")
     assert (HexFloor((96 * i, 0) for i in range(200)).step(), started()) == (0, 63)

@@ -1,12 +1,14 @@
 """A sweep runs a whole floor for up to MARGIN days: it visits every block, and adds the blocks that tiles spread to.
 
 A visit reads today's blocks and writes only its own block of tomorrow. So threads can share the visits with no locks,
-and their number cannot change the result.
+and their number cannot change the result. They also share the tries, which are visits to absent blocks. Only adding a
+block is left to one thread.
 """
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
+from ..common.bits cimport lowest_bit
 from ..common.guard cimport poll
 from ..common.machine cimport prefetch
 from ..common.pool cimport share_range, start_helpers
@@ -21,10 +23,11 @@ cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched
     ROUND = 1 << 15  # how many blocks are visited between two checks for Ctrl-C
     CACHED = 512  # a floor with no more blocks than this fits in the cache, so their order does not matter
+    TRIES = 256  # how many absent blocks are gathered before they are tried
 
 cdef struct Job:
     Visit visit
-    const Block *today
+    const Table *today
     Block *tomorrow
     Place *places
     Py_ssize_t days
@@ -37,32 +40,24 @@ cdef inline void prefetch_block(const Block *block) noexcept nogil:
         prefetch(&block.words[line * LANES])
 
 
-cdef inline bint add_counts(int64_t *totals, const uint64_t *counts, Py_ssize_t days) noexcept nogil:
-    """Add to totals that other threads may be adding to. Returns whether there was anything to add."""
-    cdef bint added = False
-    cdef Py_ssize_t day
-    for day in range(days):
-        if counts[day]:
-            fetch_add(&totals[day], counts[day])
-            added = True
-    return added
-
-
 cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept nogil:
     cdef Job job = (<const Job *>shared)[0]
+    cdef const Block *blocks = job.today.store.blocks
     cdef uint64_t[MARGIN] counts
     cdef size_t i
     memset(counts, 0, sizeof(counts))
     for i in range(first, end):
         if i + AHEAD < end:  # in reading order, only the block below and right is new to the cache
-            prefetch_block(&job.today[job.places[i + AHEAD].around[8]])
+            prefetch_block(&blocks[job.places[i + AHEAD].around[8]])
             prefetch_block(&job.tomorrow[i + AHEAD])
-        job.visit(&job.tomorrow[i], job.today, &job.places[i], job.days, counts if job.counts else NULL)
-    add_counts(job.counts, counts, job.days)
+        job.visit(&job.tomorrow[i], blocks, &job.places[i], job.days, counts if job.counts else NULL)
+    for i in range(<size_t>MARGIN):
+        if counts[i]:
+            fetch_add(&job.counts[i], counts[i])  # other threads may be adding to the same total
 
 
 cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
-    cdef Job job = Job(visitor(), sweep.table.store.blocks, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
+    cdef Job job = Job(visitor(), sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
     cdef size_t first = 1
     start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected)
     while first < sweep.table.count:
@@ -72,45 +67,61 @@ cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
     return 0
 
 
-cdef int try_block(Sweep *sweep, size_t beside, int side, Py_ssize_t days, require_memory) except -1 nogil:
-    """Visit the absent block on one side of another, and add it only if it will have black tiles."""
-    cdef Table *table = sweep.table
-    cdef uint64_t[MARGIN] counts
-    cdef Place place
-    cdef int i
-    place.key, place.absent, place.flags = key_beside(table.places[beside].key, side), 0, 0
-    if find_slot(table, place.key).index:  # it has just been added, beside another block
-        return 0
-    for i in range(9):
-        place.around[i] = find_slot(table, key_beside(place.key, i)).index
-    reserve_store(sweep.spare, table.count + 1, require_memory)
-    memset(counts, 0, sizeof(counts))
-    visitor()(&sweep.spare.blocks[table.count], table.store.blocks, &place, days, counts if sweep.counts else NULL)
-    # A block whose tiles were counted is added even if it ends white. Otherwise, it could be tried and counted again.
-    if add_counts(sweep.counts, counts, days) or place.flags != WHITE:
-        add_block(table, place.key, require_memory)
-    return 0
+cdef void try_stretch(const void *shared, size_t first, size_t end) noexcept nogil:
+    """Visit absent blocks. Each place comes with its key, and with the neighbour that asked for it as `around[4]`."""
+    cdef const Job *job = <const Job *>shared
+    cdef size_t i, asker, other
+    cdef int side
+    for i in range(first, end):
+        asker, job.places[i].absent, job.places[i].flags = job.places[i].around[4], 0, WHITE
+        for side in range(9):
+            job.places[i].around[side] = other = find_slot(job.today, key_beside(job.places[i].key, side)).index
+            if 0 < other < asker and job.today.places[other].flags >> (8 - side) & 1:
+                break  # an earlier neighbour has asked for it too, and it must be counted and added only once
+        else:
+            visit_stretch(job, i, i + 1)
+
+
+cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days, require_memory) except -1 nogil:
+    """Visit absent blocks, writing them just past the end of tomorrow's, and add those that will have black tiles."""
+    cdef size_t i, index
+    reserve_store(sweep.spare, sweep.table.count + count, require_memory)
+    cdef Job job = Job(visitor(), sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counts)
+    share_range(&sweep.pool, try_stretch, &job, 0, count)
+    for i in range(count):
+        if tries[i].flags != WHITE:
+            index = add_block(sweep.table, tries[i].key, require_memory)
+            sweep.spare.blocks[index] = job.tomorrow[i]
+    return poll(sweep.guard)
+
+
+cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
+    """Try each absent block that the visits found to be within reach. Returns how many visits ended white."""
+    cdef const Table *table = sweep.table
+    cdef Place[TRIES + 8] tries
+    cdef size_t i, count = table.count, gathered = 0, white = 0
+    cdef unsigned sides
+    for i in range(1, count):
+        white += table.places[i].flags & WHITE != 0
+        sides = table.places[i].flags & ~WHITE
+        while sides:
+            tries[gathered].key, tries[gathered].around[4] = key_beside(table.places[i].key, lowest_bit(sides)), i
+            gathered, sides = gathered + 1, sides & (sides - 1)
+        if gathered >= TRIES or i == count - 1:
+            try_blocks(sweep, tries, gathered, days, require_memory)
+            gathered = 0
+    return white
 
 
 cdef int sweep_days(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
     """Run the floor for 1 to MARGIN days. If this raises an exception, the table still holds today's tiles."""
     cdef Table *table = sweep.table
-    cdef size_t i, white = 0, unordered = table.count - table.ordered if table.count > CACHED else 0
-    cdef int side
+    cdef size_t unordered = table.count - table.ordered if table.count > CACHED else 0
     if 4 * (table.white + unordered) > table.count:
         sort_and_prune(table, sweep.spare, sweep.guard, require_memory)
-    cdef size_t count = table.count
     link_neighbours(table, sweep.guard)
-    reserve_store(sweep.spare, count, require_memory)
+    reserve_store(sweep.spare, table.count, require_memory)
     visit_all(sweep, days)
-    for i in range(1, count):
-        if table.places[i].flags:
-            white += table.places[i].flags & WHITE != 0
-            for side in range(9):
-                if (table.places[i].flags & ~WHITE) >> side & 1:
-                    try_block(sweep, i, side, days, require_memory)
-        if i % 1024 == 0:
-            poll(sweep.guard)
+    table.white = spread(sweep, days, require_memory)
     table.store, sweep.spare[0] = sweep.spare[0], table.store
-    table.white = white
     return 0
