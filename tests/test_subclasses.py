@@ -11,7 +11,7 @@ import attrs
 import pytest
 
 from aoc_ext import HexFloor, MemoryGame
-from aoc_ext._native import Game
+from aoc_ext._native import Floor, Game
 
 START = {HexFloor: [(0, 0), (2, 0)], MemoryGame: [0, 3, 6]}
 CLONES = {
@@ -255,6 +255,7 @@ def test_the_changelogs_reduce_ex_keeps_the_items(base, clone, stored, container
     assert list(container.__iter__(checked_clone(puzzle, clone))) == ["item"]
 
 
-def test_a_deep_copy_of_a_game_does_not_replay_it(monkeypatch):
-    monkeypatch.setitem(copyreg.dispatch_table, Game, None)
-    assert checked_clone(MemoryGame([0, 3, 6]), copy.deepcopy).turn == 30
+def test_a_deep_copy_neither_replays_a_game_nor_writes_out_a_floor(base, monkeypatch):
+    for kernel in (Game, Floor):
+        monkeypatch.setitem(copyreg.dispatch_table, kernel, None)
+    checked_clone(base(START[base]), copy.deepcopy)
