@@ -41,8 +41,10 @@ def _title(histogram: Histogram, shown: int = 10) -> str:
 def _shorten(title: Text, histogram: Histogram, width: float) -> None:
     """Drop starting numbers until the title fits. Matplotlib's wrapping can push a line off the top of the figure."""
     for shown in range(9, 0, -1):
-        if (box := title.get_window_extent()).x0 < 0 or box.x1 > width:
-            title.set_text(_title(histogram, shown))
+        box = title.get_window_extent()
+        if box.x0 >= 0 and box.x1 <= width:
+            break
+        title.set_text(_title(histogram, shown))
 
 
 def _figure(histogram: Histogram, counts: memoryview | None) -> Figure:
