@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import DTypeLike, NDArray
 
-_REACH = max(reach(MAX_DAY))  # no tile can grow farther than this
-
 
 class HexFloor(KernelOwner, Set[Tile]):
     """The set of black tiles, in doubled coordinates (x, y): x + y is even, east is (2, 0) and south-east (1, 1)."""
@@ -99,7 +97,8 @@ class HexFloor(KernelOwner, Set[Tile]):
         if count is not None:
             return count
         # The kernel reads only a tuple of two ints, and gives no reason when it refuses one.
-        return self._floor.black_neighbours(checked_tile(tile, max(reach(self.day))), _REACH) or 0
+        limit = max(reach(self.day))
+        return self._floor.black_neighbours(checked_tile(tile, limit), limit) or 0
 
     def flip(self, tile: Tile) -> None:
         """Turn a white tile black, or a black one white."""
