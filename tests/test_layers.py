@@ -67,27 +67,22 @@ def imports_of(path, code, suffix):
     return {used for statement in statements for used in files_named(statement, path, suffix)}
 
 
-def cimports_of(path, code):
-    """A cimport has the form of an import, so Python's parser can read it."""
-    statements = re.findall(r"(?m)^ *((?:from \S+ )?cimport (?:\([^)]*\)|.*))", code)
-    return imports_of(path, "\n".join(statements).replace("cimport ", "import "), ".pxd")
-
-
-def python_imports_of(path, code):
-    """The package's Python files that Cython code imports, inside functions too."""
-    statements = re.findall(r"(?m)^ *((?:from \S+ )?import (?:\([^)]*\)|.*))", code)
-    return imports_of(path, "\n".join(statements), ".py")
+def cython_imports_of(path, code, keyword):
+    """The files that Cython code names with "import" or "cimport". Both have one form, which Python's parser reads."""
+    statements = re.findall(rf"(?m)^ *((?:from \S+ )?{keyword} (?:\([^)]*\)|.*))", code)
+    suffix = ".pxd" if keyword == "cimport" else ".py"
+    return imports_of(path, "\n".join(statements).replace("cimport ", "import "), suffix)
 
 
 def test_imports_point_down_the_layers_and_form_no_circle():
     graph = {path: imports_of(path, path.read_text("utf-8"), ".py") for path in PACKAGE.rglob("*.py")}
-    graph |= {path: python_imports_of(path, path.read_text("utf-8")) for path in CYTHON_FILES}
+    graph |= {path: cython_imports_of(path, path.read_text("utf-8"), "import") for path in CYTHON_FILES}
     assert any(graph.values()) and upward(graph, PACKAGE, LAYERS) == []
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
 
 
 def test_cimports_point_down_the_layers():
-    graph = {path: cimports_of(path, path.read_text("utf-8")) for path in CYTHON_FILES}
+    graph = {path: cython_imports_of(path, path.read_text("utf-8"), "cimport") for path in CYTHON_FILES}
     assert any(graph.values()) and upward(graph, NATIVE, KERNEL_LAYERS) == []
 
 
@@ -104,7 +99,7 @@ def test_cimports_point_down_the_layers():
 def test_every_form_of_import_is_seen(statement):
     assert imports_of(PACKAGE / "checks.py", statement, ".py") == {PACKAGE / "cli/__init__.py"}
     in_a_kernel = f"cdef class Game:\n    def method(self):\n        {statement.replace('from .', 'from ...')}\n"
-    assert python_imports_of(NATIVE / "day15/game.pyx", in_a_kernel) == {PACKAGE / "cli/__init__.py"}
+    assert cython_imports_of(NATIVE / "day15/game.pyx", in_a_kernel, "import") == {PACKAGE / "cli/__init__.py"}
 
 
 @pytest.mark.parametrize(
@@ -117,7 +112,7 @@ def test_every_form_of_import_is_seen(statement):
     ],
 )
 def test_every_form_of_cimport_is_seen(statement):
-    assert cimports_of(NATIVE / "day24/blocks.pyx", statement) == {NATIVE / "day24/floor.pxd"}
+    assert cython_imports_of(NATIVE / "day24/blocks.pyx", statement, "cimport") == {NATIVE / "day24/floor.pxd"}
 
 
 def test_a_kernel_that_fits_no_row_is_named():
