@@ -299,6 +299,21 @@ def drawn_title(monkeypatch, tmp_path):
     return plot
 
 
+@pytest.mark.parametrize(
+    ("start", "turns", "kept", "ending"),
+    [
+        (range(10_000, 10_010), 1_000_000, 7, ",...: 1,000,000 turns"),
+        (range(2**32 - 11, 2**32), 2020, 3, ",...: 2,020 turns"),
+        (range(2**32 - 5, 2**32), 30_000, 3, ",...: 30,000 turns"),
+        (range(1000, 1010), 2020, 10, ",1009: 2,020 turns"),
+    ],
+)
+def test_a_title_is_cut_to_fit_and_keeps_its_turns(drawn_title, tmp_path, start, turns, kept, ending):
+    title = drawn_title(start, turns, "png", {})
+    assert title.startswith("The memory game from " + ",".join(map(str, start[:kept]))) and title.endswith(ending)
+    assert (np.asarray(opened(tmp_path / "plot.png"))[:, [0, -1]] == 255).all()
+
+
 @pytest.mark.parametrize("location", ["left", "center", "right"])
 @pytest.mark.parametrize(
     ("start", "turns", "suffix", "kept", "ending"),
@@ -309,7 +324,7 @@ def drawn_title(monkeypatch, tmp_path):
         (range(100, 110), 2020, "png", 10, ",109: 2,020 turns"),
     ],
 )
-def test_a_title_is_cut_to_fit_and_keeps_its_turns(drawn_title, start, turns, suffix, kept, ending, location):
+def test_a_title_is_cut_to_fit_wherever_it_stands(drawn_title, start, turns, suffix, kept, ending, location):
     title = drawn_title(start, turns, suffix, {"axes.titlelocation": location})
     assert title.startswith("The memory game from " + ",".join(map(str, start[:kept]))) and title.endswith(ending)
 

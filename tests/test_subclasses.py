@@ -255,6 +255,14 @@ def test_the_changelogs_reduce_ex_keeps_the_items(base, clone, stored, container
     assert list(container.__iter__(checked_clone(puzzle, clone))) == ["item"]
 
 
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_every_protocol_keeps_attributes(stored, protocol):
+    game = stored(type("Named", (MemoryGame,), {}))([0, 3, 6])
+    game.name = "mine"
+    twin = pickle.loads(pickle.dumps(game, protocol))
+    assert (twin.name, twin.advance_to(2020)) == ("mine", 436)
+
+
 def test_a_deep_copy_neither_replays_a_game_nor_writes_out_a_floor(base, monkeypatch):
     for kernel in (Game, Floor):
         monkeypatch.setitem(copyreg.dispatch_table, kernel, None)
