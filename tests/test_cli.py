@@ -220,11 +220,12 @@ def test_a_terminal_on_standard_input_gets_usage():
     os.close(follower)
 
 
-def pasted(text, day, name="-"):
+def pasted(text, day, name="-", options=("--part", 1), mode="icrnl"):
     """The command's result for text that is pasted into a terminal, and ended by one Ctrl-D. All of it must be read."""
     leader, follower = os.openpty()
+    subprocess.run(["stty", mode], stdin=follower, check=True)
     with open(leader, "wb") as keyboard, open(follower, "rb", buffering=0) as terminal, ThreadPoolExecutor() as pool:
-        result = pool.submit(cli, day, name or os.ttyname(follower), "--part", 1, stdin=terminal, timeout=20)
+        result = pool.submit(cli, day, name or os.ttyname(follower), *options, stdin=terminal, timeout=20)
         keyboard.write(text.encode() + b"\x04")
         keyboard.flush()
         result.result()
@@ -234,7 +235,7 @@ def pasted(text, day, name="-"):
 
 
 @linux_only
-@pytest.mark.parametrize("typed", ["0,3,6\n", "0\n3\n6\n", "0,3,6".rjust(4094) + "\n"], ids=len)
+@pytest.mark.parametrize("typed", ["0,3,6\n", "0\n3\n6\n", "0,3,6".rjust(2046) + "\n"], ids=len)
 def test_one_ctrl_d_ends_typed_input(typed):
     assert pasted(typed, 15).stdout == "436\n"
 
@@ -246,13 +247,32 @@ def test_one_ctrl_d_ends_typed_input(typed):
     [
         (15, ",".join(map(str, range(1, 1501))) + "\n", 1, "1774\n"),
         (24, "e" * 5000 + "\n" + "e" * 4095 + "\n", 1, "2\n"),
-        (24, "w\n" + "e" * 4095 + "\nww\nwww\n", 2, "4\n"),
+        (24, "w\n" + "e" * 2047 + "\nww\nwww\n", 2, "4\n"),
     ],
-    ids=["list", "walks", "just full"],
+    ids=["list", "walks", "half full"],
 )
 def test_a_line_that_a_terminal_may_have_cut_is_refused(day, text, line, answer, name):
     assert_refused(pasted(text, day, name), f"line {line} ", "terminal may have cut", "a file or a pipe")
     assert cli(day, "--part", 1, input=text).stdout == answer
+
+
+@linux_only
+@pytest.mark.parametrize("erased", [1, 500])
+def test_a_cut_line_is_refused_though_backspace_made_it_shorter(erased):
+    text, options = ",".join(map(str, range(1000, 2000))), ("--turns", 5000)
+    assert_refused(pasted(text + "7" * erased + "\x7f" * erased + "\n", 15, options=options), "terminal may have cut")
+    assert cli(15, *options, input=text).stdout == "882\n"
+
+
+@linux_only
+def test_a_carriage_return_does_not_end_a_terminals_line():
+    def paste(text):  # the first Ctrl-D only ends the terminal's line
+        return pasted(text + "\x04", 24, mode="-icrnl")
+
+    walks = "".join("e" * steps + "\r" for steps in range(1, 121))
+    assert_refused(paste(walks), "terminal may have cut")
+    assert cli(24, "--part", 1, input=walks).stdout == "120\n"
+    assert paste("e\ree\r").stdout == "2\n"
 
 
 @linux_only

@@ -40,8 +40,8 @@ def read_input(options: Options) -> bytes:
 
 
 def _check_typed_lines(data: bytes) -> None:
-    for number, line in enumerate(data.splitlines(), 1):
-        if len(line) >= _TERMINAL_LINE:
+    for number, line in enumerate(data.split(b"\n"), 1):  # a CR does not end a terminal's line
+        if len(line) >= _TERMINAL_LINE // 2:  # Backspace may have shortened a line after it was cut
             raise InputError(f"line {number} is so long that a terminal may have cut it: use a file or a pipe")
 
 
