@@ -115,6 +115,8 @@ def test_untidy_files(day, save):
         "Your puzzle input is 0,13,6.",
         "your puzzle input was `0,13,6`.\n",
         "Your puzzle input is:\n0,13,6",
+        "Your puzzle input is still 0,13,6.",
+        "Part 2:\nyour puzzle input is still: `0,13,6`. # a note\n",
     ],
 )
 def test_forms_of_a_list(text):

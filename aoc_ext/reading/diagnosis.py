@@ -4,7 +4,7 @@ import re
 
 from ..errors import InputError
 
-SENTENCE = r"\s*your puzzle input (?:is|was):?"  # how day 15's page introduces its list
+SENTENCE = r"\s*your puzzle input (?:is still|is|was):?"  # how day 15's page introduces its list
 
 _LOGGED_OUT = r"puzzle inputs differ by user"
 _TOO_EARLY = r"please don.t repeatedly request"
