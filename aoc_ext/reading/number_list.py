@@ -11,6 +11,7 @@ from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
 _TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
+_FULL_STOP = r"\.(?<=[^ \n,]\.)(?=[ \n]|\Z)(?! +[0-9])"  # it ends a word, and no number follows it on its line
 _ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas and semicolons between two numbers
 _EXPECTED = "whole numbers, such as 0,3,6"
 
@@ -21,9 +22,8 @@ def read(text: str) -> "array[int]":
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         last_line = sentence.group().rpartition("\n")[2]
         text = "\n" * sentence.group().count("\n") + " " * len(last_line) + text[sentence.end() :]
-    if text.endswith(".") and not text.endswith((" .", "\n.", ",.")):  # the full stop of that sentence
-        text = text[:-1]
-    return _Reader(text).read()
+    end = full_stop.start() if (full_stop := re.search(_FULL_STOP, text)) else len(text)
+    return _Reader(f"{text[:end]} {text[end + 1 :]}").read(end)
 
 
 class _Reader:
@@ -36,8 +36,10 @@ class _Reader:
         self.opened: list[tuple[int, int]] = []  # each open bracket or quote: its offset, and the numbers before it
         self.closed = False  # a bracket or quote has closed around the whole list
 
-    def read(self) -> "array[int]":
+    def read(self, end: int) -> "array[int]":
         for token in re.finditer(_TOKEN, self.text):
+            if token.start() > end:
+                raise fault(self.text, token.start(), "extra text {} after the full stop that ends the list")
             if token.lastgroup == "wrapper":
                 self.wrapper(token.group(), token.start())
             else:
