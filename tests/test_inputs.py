@@ -258,6 +258,7 @@ def test_files_that_are_not_input(day, data, words):
         (24, "Your puzzle input is 0,3,6.", 1, 1, "day 15"),
         (24, "e\nees\nw", 2, 3, "half a step"),
         (24, "e\nn e", 2, 1, "half a step"),
+        (24, "e se wne", 1, 2, "a line of its own.*remove the gaps if it is one walk"),
         (24, "en", 1, 2, "half a step"),
         (24, "enne", 1, 2, "expected a step"),
         (24, "e\ree\rnwxsw", 3, 3, "'nwxsw'"),
