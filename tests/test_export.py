@@ -190,14 +190,16 @@ def test_a_picture_is_written_where_no_thread_can_start(tmp_path):
     assert (result.returncode, os.listdir(tmp_path)) == (0, ["a.png"])
 
 
-@pytest.mark.parametrize(("setting", "expected"), [({}, "None 1"), ({"OPENBLAS_NUM_THREADS": "2"}, "2 2")])
-def test_only_the_command_limits_the_threads_of_openblas_and_only_by_default(tmp_path, setting, expected):
+@pytest.mark.parametrize("name", ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"])
+@pytest.mark.parametrize(("value", "expected"), [(None, "None 1"), ("2", "2 2")])
+def test_only_the_command_limits_the_threads_of_openblas_and_only_by_default(tmp_path, name, value, expected):
+    setting = {name: value} if value else {}
     code = f"""
 import os, aoc_ext.cli
 aoc_ext.HexFloor().save("a.png")
-before = os.environ.get("OPENBLAS_NUM_THREADS")
+before = os.environ.get({name!r})
 aoc_ext.cli.main(["24", {str(MOVEMENTS)!r}, "-o", "a.png"])
-print(before, os.environ.get("OPENBLAS_NUM_THREADS"))
+print(before, os.environ.get({name!r}))
 """
     assert python(code, cwd=tmp_path, env=NO_BLAS_SETTING | setting).splitlines()[-1] == expected
 

@@ -114,6 +114,7 @@ def _write_files(options: Options, puzzle: Puzzle) -> int:
     # NumPy loads OpenBLAS, which we never use, and which ends the process if it cannot get its threads or its memory.
     # So it is asked for one thread, and files that need no NumPy come first. A GIF runs the days again, so it is last.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # its OpenMP builds read only this
     status = 0
     for path in sorted(options.outputs, key=lambda path: (needs_numpy(options.day, path), path in puzzle.animations)):
         try:
