@@ -39,14 +39,11 @@ class KernelOwner:
 
     def copy(self: Owner) -> Owner:
         """An independent game at the same turn, or floor on the same day. Any other attributes are shared."""
-        if KernelOwner in type(self).__bases__:  # with no subclass, the recipe would only take three times as long
-            twin = object.__new__(type(self))
-            vars(twin).update(vars(self))
-        else:
-            twin = _shallow_copy(self)
-        for name, kernel in _kernels(self).items():
-            if vars(twin).get(name, kernel) is kernel:
-                vars(twin)[name] = kernel.copy()
+        if KernelOwner not in type(self).__bases__:
+            return _shallow_copy(self)
+        twin = object.__new__(type(self))  # with no subclass, the recipe would only take several times as long
+        for name, value in vars(self).items():
+            vars(twin)[name] = value.copy() if isinstance(value, (Floor, Game)) else value
         return twin
 
     __copy__ = copy
@@ -63,14 +60,25 @@ class KernelOwner:
 
 
 def _shallow_copy(original: Owner) -> Owner:
-    """What `copy.copy` would give if there were no `__copy__`. A stand-in hands it the recipe."""
+    """What `copy.copy` would give if there were no `__copy__`. A stand-in hands it the recipe, with copied kernels."""
     import copy
 
-    # A `__setstate__` may keep the state and change it, so the state must not be the original's own dictionary.
-    recipe = [part.copy() if part is vars(original) else part for part in original.__reduce_ex__(4)]
+    kernels = _kernels(original)
+    copies = {id(kernel): kernel.copy() for kernel in kernels.values()}
+
+    def replace(part: object) -> object:
+        """A `__setstate__` may change what it is given, so it gets neither the original's kernel nor its dictionary."""
+        if type(part) is dict and (part is vars(original) or copies.keys() & map(id, part.values())):
+            return {name: copies.get(id(value), value) for name, value in part.items()}
+        return copies.get(id(part), part)
+
+    recipe = [tuple(map(replace, part)) if type(part) is tuple else replace(part) for part in original.__reduce_ex__(4)]
     twin: Any = copy.copy(SimpleNamespace(__reduce_ex__=lambda protocol: recipe))
     if vars(twin) is vars(original):  # the dictionary was nested in the state, and `__setstate__` kept it
         twin.__dict__ = vars(original).copy()
+    for name, kernel in kernels.items():
+        if _kernels(twin).get(name, kernel) is kernel:  # it was nested in the state, or a `__reduce__` left it out
+            vars(twin)[name] = copies[id(kernel)]
     return twin  # type: ignore[no-any-return]
 
 

@@ -142,6 +142,49 @@ def test_what_setstate_adds_to_the_dictionary_does_not_reach_the_original(base, 
     assert (checked_clone(puzzle, clone).notes, puzzle.notes) == ([], [1])
 
 
+def move_on(puzzle):
+    if isinstance(puzzle, HexFloor):
+        puzzle.flip((80, 0))
+    else:
+        next(puzzle)
+
+
+@pytest.mark.parametrize("kind", ["plain", "slots", "getstate", "no kernel in the state", "reduce"])
+def test_setstate_runs_on_the_clones_own_kernel(base, clone, stored, kind):
+    @stored
+    class Moving(base):
+        def __setstate__(self, state):
+            vars(self).update(state[0] if isinstance(state, tuple) else state)
+            move_on(self)
+
+    members = {
+        "slots": {"__slots__": ("name",)},
+        "getstate": {"__getstate__": lambda self: vars(self).copy()},
+        "no kernel in the state": {"__getstate__": lambda self: {"name": "mine"}},
+        "reduce": {"__reduce__": lambda self: (type(self), (START[base],), vars(self))},
+    }
+    puzzle = stored(type("Derived", (Moving,), members.get(kind, {})))(START[base])
+    puzzle.name, expected = "mine", base(START[base])
+    twin = clone(puzzle)
+    assert repr(puzzle) == repr(expected)
+    move_on(expected)
+    assert repr(twin) == repr(expected)
+
+
+def test_a_shallow_copy_shares_a_dictionary_that_is_part_of_the_state(base, stored):
+    @stored
+    class Noted(base):
+        def __getstate__(self):
+            return 1, self.notes
+
+        def __setstate__(self, state):
+            _, self.notes = state
+
+    puzzle = Noted(START[base])
+    puzzle.notes = {}
+    assert checked_clone(puzzle, copy.copy).notes is puzzle.notes
+
+
 def test_the_classes_themselves_keep_attributes(base, clone):
     puzzle = base(START[base])
     puzzle.notes, puzzle.itself = [1], puzzle
