@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from types import SimpleNamespace
+from types import MemberDescriptorType, SimpleNamespace
 
 from ._native import Floor, Game
 
@@ -64,6 +64,8 @@ def _shallow_copy(original: Owner) -> Owner:
     import copy
 
     kernels = _kernels(original)
+    if not kernels and (hasattr(original, "_floor") or hasattr(original, "_game")):
+        raise TypeError(f"cannot copy {type(original).__name__}: its game or floor is neither in vars() nor in a slot")
     copies = {id(kernel): kernel.copy() for kernel in kernels.values()}
 
     def replace(part: object) -> object:
@@ -78,16 +80,19 @@ def _shallow_copy(original: Owner) -> Owner:
         twin.__dict__ = vars(original).copy()
     for name, kernel in kernels.items():
         if _kernels(twin).get(name, kernel) is kernel:  # it was nested in the state, or a `__reduce__` left it out
-            vars(twin)[name] = copies[id(kernel)]
+            object.__setattr__(twin, name, copies[id(kernel)])
     return twin  # type: ignore[no-any-return]
 
 
 def _kernels(owner: KernelOwner) -> dict[str, Floor | Game]:
-    return {name: value for name, value in vars(owner).items() if isinstance(value, (Floor, Game))}
+    slots = [name for name in ("_floor", "_game") if type(getattr(type(owner), name, None)) is MemberDescriptorType]
+    attributes = vars(owner) | {name: getattr(owner, name, None) for name in slots}
+    return {name: value for name, value in attributes.items() if isinstance(value, (Floor, Game))}
 
 
 def with_kernels(create: Callable[..., Owner], arguments: tuple[object, ...], kernels: dict[str, object]) -> Owner:
     """Stored pickles call this by name."""
     owner = create(*arguments)
-    vars(owner).update(kernels)
+    for name, kernel in kernels.items():
+        object.__setattr__(owner, name, kernel)
     return owner

@@ -14,6 +14,7 @@ from aoc_ext import HexFloor, MemoryGame
 from aoc_ext._native import Floor, Game
 
 START = {HexFloor: [(0, 0), (2, 0)], MemoryGame: [0, 3, 6]}
+KERNEL = {HexFloor: "_floor", MemoryGame: "_game"}
 CLONES = {
     "method": lambda puzzle: puzzle.copy(),
     "copy": copy.copy,
@@ -220,6 +221,23 @@ def test_getattr_is_not_asked_for_a_kernel_that_the_state_left_out(base, clone, 
             return {"name": "mine"}
 
     assert checked_clone(Public(START[base]), clone).name == "mine"
+
+
+@pytest.mark.parametrize("members", [{}, {"__getstate__": lambda self: {"name": "mine"}}], ids=["kept", "left out"])
+def test_a_kernel_in_a_slot_is_neither_shared_nor_dropped(base, clone, stored, members):
+    puzzle = stored(type("Slotted", (base,), {"__slots__": (KERNEL[base],)} | members))(START[base])
+    puzzle.name = "mine"
+    assert vars(checked_clone(puzzle, clone)) == {"name": "mine"}
+
+
+def test_a_kernel_behind_a_property_is_never_shared(base, clone, stored):
+    hidden = property(lambda self: self.box[0], lambda self, kernel: setattr(self, "box", [kernel]))
+    puzzle = stored(type("Boxed", (base,), {KERNEL[base]: hidden}))(START[base])
+    if clone in (CLONES["method"], copy.copy):
+        with pytest.raises(TypeError, match=r"cannot copy Boxed.*neither in vars\(\) nor in a slot"):
+            clone(puzzle)
+    else:
+        checked_clone(puzzle, clone)
 
 
 def test_the_setstate_of_a_later_base_is_used(base, clone, stored):
