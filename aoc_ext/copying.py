@@ -27,14 +27,17 @@ class KernelOwner:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """Python's own recipe, and the kernel beside it. A `__getstate__`, such as that of attrs, may leave it out."""
+        refusal = f"cannot copy or pickle {type(self).__name__}"
         for base in type(self).__mro__[:-1]:
             # Such a base would drop the kernel, or take the tiles or the endless turns for its own items.
             if base is list or ("__reduce__" in vars(base) and not issubclass(base, KernelOwner)):
-                name = type(self).__name__
-                raise TypeError(f"cannot copy or pickle {name}, as it mixes in {base.__name__}: define __reduce_ex__")
+                raise TypeError(f"{refusal}, as it mixes in {base.__name__}: define __reduce_ex__")
         if type(self).__reduce__ is not object.__reduce__:  # the subclass decides for itself what is kept
             return self.__reduce__()
         recipe = object.__reduce_ex__(self, 2)  # those of protocols 0 and 1 ignore slots and `__new__`
+        looks_old = isinstance(recipe[2], str) or (isinstance(recipe[2], tuple) and len(recipe[2]) == 1)
+        if looks_old and sum("__setstate__" in vars(base) for base in type(self).__mro__) == 2:  # only our own two
+            raise TypeError(f"{refusal}, as its state is not a dictionary: define __setstate__")
         return with_kernels, (*recipe[:2], _kernels(self)), *recipe[2:]
 
     def copy(self: Owner) -> Owner:
@@ -90,9 +93,10 @@ def _kernels(owner: KernelOwner) -> dict[str, Floor | Game]:
     return {name: value for name, value in attributes.items() if isinstance(value, (Floor, Game))}
 
 
-def with_kernels(create: Callable[..., Owner], arguments: tuple[object, ...], kernels: dict[str, object]) -> Owner:
-    """Stored pickles call this by name."""
+def with_kernels(create: Callable[..., Owner], arguments: tuple[object, ...], kernels: dict[str, Any]) -> Owner:
+    """Stored pickles of version 3 call this by name, so their state is for a mixin even if it looks like an old one."""
     owner = create(*arguments)
     for name, kernel in kernels.items():
+        kernel.mixin_takes_state = hasattr(super(KernelOwner, owner), "__setstate__")
         object.__setattr__(owner, name, kernel)
     return owner

@@ -159,8 +159,8 @@ class HexFloor(KernelOwner, Set[Tile]):
             return None
 
     def __setstate__(self, state: object) -> None:
-        if isinstance(state, str):  # a pickle of version 1 or 2
-            self._floor = load_kernel(state)
+        if isinstance(state, str) and not (hasattr(self, "_floor") and self._floor.mixin_takes_state):
+            self._floor = load_kernel(state)  # a pickle of version 1 or 2
         else:
             super().__setstate__(state)
 

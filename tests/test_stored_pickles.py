@@ -44,8 +44,42 @@ class ListedGame(MemoryGame, list):
     """Its `__reduce__`, or in version 3 its `__reduce_ex__`, returned the list's items too."""
 
 
+class Mixin:
+    """Its state has the form that a game's or a floor's had in versions 1 and 2."""
+
+    def __getstate__(self):
+        return (500,) if isinstance(self, MemoryGame) else "new"
+
+    def __setstate__(self, state):
+        self.name = "mine" if state == self.__getstate__() else None
+
+
+class MixedGame(MemoryGame, Mixin):
+    pass
+
+
+class MixedFloor(HexFloor, Mixin):
+    pass
+
+
+class GameInSlot(MemoryGame):
+    __slots__ = ("_game",)
+
+
+class TextFloor(HexFloor):
+    """It pairs its name with its RLE, and gives that back to our `__setstate__`."""
+
+    def __getstate__(self):
+        return self.name, self.to_rle()
+
+    def __setstate__(self, state):
+        self.name, ours = state
+        super().__setstate__(ours)
+
+
 @pytest.mark.parametrize(
-    ("release", "count", "named"), [("8e3ff45", 7, 2), ("57aa91e", 8, 5), ("bb52f79", 8, 5), ("c39bbc6", 8, 7)]
+    ("release", "count", "named"),
+    [("8e3ff45", 7, 2), ("57aa91e", 8, 5), ("bb52f79", 8, 5), ("c39bbc6", 8, 7), ("b1bf778", 12, 10)],
 )
 def test_a_stored_pickle_opens_whole(release, count, named):
     with open(ROOT / f"tests/data/pickles/{release}.pickle", "rb") as file:
@@ -60,3 +94,11 @@ def test_a_stored_pickle_opens_whole(release, count, named):
                 assert (puzzle.turn, puzzle.advance_to(2020)) == (10, 436)
             else:
                 assert (puzzle.day, set(puzzle)) == (7, {(2, 0), (4, 0)})
+
+
+def test_the_state_of_an_old_pickle_is_not_given_to_a_mixin(monkeypatch):
+    monkeypatch.setitem(globals(), "Game", MixedGame)
+    monkeypatch.setitem(globals(), "Floor", MixedFloor)
+    puzzles = pickle.loads((ROOT / "tests/data/pickles/8e3ff45.pickle").read_bytes())
+    assert (type(puzzles["Game"]), puzzles["Game"].turn) == (MixedGame, 10)
+    assert (type(puzzles["Floor"]), puzzles["Floor"].day) == (MixedFloor, 7)

@@ -254,6 +254,19 @@ def test_the_setstate_of_a_later_base_is_used(base, clone, stored):
     assert (twin.version, twin.name) == (3, "mine")
 
 
+@pytest.mark.parametrize("state", [(500,), "new"], ids=repr)
+def test_a_mixins_state_is_not_taken_for_an_old_pickle(base, clone, stored, state):
+    class Mixin:
+        def __getstate__(self):
+            return state
+
+    kind = stored(type("Mixed", (base, Mixin), {}))
+    with pytest.raises(TypeError, match=r"cannot copy or pickle Mixed.*define __setstate__"):
+        clone(kind(START[base]))
+    Mixin.__setstate__ = lambda self, state: setattr(self, "state", state)
+    assert checked_clone(kind(START[base]), clone).state == state
+
+
 def test_a_subclass_with_its_own_reduce_decides_what_is_kept(base, clone, stored):
     @stored
     class Restarting(base):

@@ -5,6 +5,7 @@ from typing_extensions import disjoint_base
 
 @disjoint_base
 class Game:
+    mixin_takes_state: bool
     def __new__(
         cls, start: bytes, require_memory: Callable[[int], None], min_array: int = ..., hash_share: float = ...
     ) -> Game: ...

@@ -5,6 +5,7 @@ from typing_extensions import disjoint_base
 
 @disjoint_base
 class Floor:
+    mixin_takes_state: bool
     def __new__(cls, require_memory: Callable[[int], None], day: int = 0) -> Floor: ...
     @property
     def day(self) -> int: ...
