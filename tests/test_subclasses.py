@@ -3,6 +3,7 @@
 import copy
 import copyreg
 import dataclasses
+import io
 import pickle
 import threading
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -341,3 +342,14 @@ def test_a_deep_copy_neither_replays_a_game_nor_writes_out_a_floor(base, monkeyp
     for kernel in (Game, Floor):
         monkeypatch.setitem(copyreg.dispatch_table, kernel, None)
     checked_clone(base(START[base]), copy.deepcopy)
+
+
+@pytest.mark.parametrize("kind", [pickle.Pickler, pickle._Pickler])
+def test_a_pickler_may_have_its_own_dispatch_table(base, kind):
+    def through_pickler(puzzle):
+        pickler = kind(file := io.BytesIO())
+        pickler.dispatch_table = {}
+        pickler.dump(puzzle)
+        return pickle.loads(file.getvalue())
+
+    checked_clone(base(START[base]), through_pickler)

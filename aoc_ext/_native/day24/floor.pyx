@@ -68,6 +68,10 @@ cdef class Floor:
         free_table(&self.table)
         free(self.spare.memory)
 
+    def __reduce__(self):  # a Pickler with a table of its own does not look in the one that hex_floor.py fills
+        import copyreg
+        return copyreg.dispatch_table[Floor](self)
+
     def __deepcopy__(self, memo):
         return self.copy()
 
