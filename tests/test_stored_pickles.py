@@ -5,6 +5,7 @@ the tiles (2, 0) and (4, 0) on day 7. Where a class says so, it had a `__reduce_
 """
 
 import pickle
+import threading
 
 import pytest
 from support import ROOT
@@ -102,3 +103,35 @@ def test_the_state_of_an_old_pickle_is_not_given_to_a_mixin(monkeypatch):
     puzzles = pickle.loads((ROOT / "tests/data/pickles/8e3ff45.pickle").read_bytes())
     assert (type(puzzles["Game"]), puzzles["Game"].turn) == (MixedGame, 10)
     assert (type(puzzles["Floor"]), puzzles["Floor"].day) == (MixedFloor, 7)
+
+
+class AcceptsBothStates:
+    """The changelog's step for a class that had a `__reduce__` and has a `__setstate__`."""
+
+    def __setstate__(self, state):
+        if not isinstance(state, dict):
+            self.name, state = state
+        super().__setstate__(state)
+
+
+class HoldsALock:
+    """The changelog's step for a class whose `__reduce__` only returned ours."""
+
+    def __getstate__(self):
+        return {name: value for name, value in vars(self).items() if name != "lock"}
+
+    def __setstate__(self, state):
+        super().__setstate__(state)
+        self.lock = threading.Lock()
+
+
+@pytest.mark.parametrize(
+    ("name", "bases", "attribute"),
+    [("NamedFloor", (AcceptsBothStates, HexFloor), "name"), ("NamedGame", (HoldsALock, NamedGame), "lock")],
+)
+def test_an_upgraded_class_opens_both_old_and_new_pickles(monkeypatch, name, bases, attribute):
+    monkeypatch.setitem(globals(), name, type(name, bases, {"__module__": __name__}))
+    old = pickle.loads((ROOT / "tests/data/pickles/bb52f79.pickle").read_bytes())[name]
+    new = pickle.loads(pickle.dumps(old))
+    assert repr(new) == repr(old) and repr(old).endswith(("at turn 10>", "on day 7>"))
+    assert new.name == "mine" and hasattr(old, attribute) and hasattr(new, attribute)

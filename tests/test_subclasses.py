@@ -323,11 +323,35 @@ def test_a_list_is_refused_before_a_reduce_can_take_our_tiles_or_turns_for_its_i
 @pytest.mark.parametrize("container", [list, deque])
 def test_the_changelogs_reduce_ex_keeps_the_items(base, clone, stored, container):
     def reduce_ex(self, protocol):
-        return type(self), (), vars(self), container.__iter__(self)
+        return container.__new__, (type(self),), vars(self), container.__iter__(self)
 
-    puzzle = stored(mixed(base, container, False, __reduce_ex__=reduce_ex))()
-    puzzle.append("item")
-    assert list(container.__iter__(checked_clone(puzzle, clone))) == ["item"]
+    @stored
+    class Listed(mixed(base, container, False, __reduce_ex__=reduce_ex)):
+        def __init__(self):
+            super().__init__()
+            self.append("first")
+
+    puzzle = Listed()
+    puzzle.append("second")
+    assert list(container.__iter__(checked_clone(puzzle, clone))) == ["first", "second"]
+
+
+def test_the_changelogs_copy_calls_the_method(base):
+    class Counted(base):
+        def copy(self):
+            twin = super().copy()
+            twin.copied = True
+            return twin
+
+        def __copy__(self):
+            return self.copy()
+
+    assert checked_clone(Counted(START[base]), copy.copy).copied
+
+
+def test_the_copy_method_of_a_subclass_may_call_copy_copy(base):
+    kind = type("Copying", (base,), {"copy": lambda self: copy.copy(self)})
+    checked_clone(kind(START[base]), CLONES["method"])
 
 
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
