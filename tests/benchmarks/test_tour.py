@@ -1,4 +1,4 @@
-"""The steps of docs/tour.md. Each solver differs from the one before it by one step."""
+"""The stages of docs/tour.md. Each solver differs from the one before it by one idea."""
 
 import importlib
 import shutil
