@@ -40,9 +40,10 @@ cdef enum:
 cdef struct Block:
     uint64_t[WORDS] words
 
-cdef struct Place:  # where a block lies. The 3 x 3 sides are numbered 0 to 8 in reading order, with itself as 4
+# A block's 3 x 3 sides are numbered 0 to 8 in reading order, with itself as 4. So `8 - side` is the opposite side.
+cdef struct Place:  # where a block lies
     uint64_t key
-    uint32_t[9] around  # the index of the block on each side: the hash is asked once, not on every visit
+    uint32_t[9] around  # the index of the block on each side, so that a visit need not ask the hash
     uint16_t absent  # a bit for each side that has no block
     uint16_t flags  # what its latest visit found: see rule/backends.pxd
 

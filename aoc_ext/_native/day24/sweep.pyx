@@ -1,8 +1,7 @@
 """A sweep runs a whole floor for up to MARGIN days: it visits every block, and adds the blocks that tiles spread to.
 
-A visit reads today's blocks and writes only its own block of tomorrow. So threads can share the visits with no locks,
-and their number cannot change the result. They also share the tries, which are visits to absent blocks. Only adding a
-block is left to one thread.
+A visit reads today's blocks and writes only its own block of tomorrow. So does a try, which visits an absent block. So
+threads can share both with no locks, and their number cannot change the result. Only one thread adds blocks.
 """
 
 from libc.stdint cimport int64_t, uint64_t
@@ -73,6 +72,7 @@ cdef void try_stretch(const void *shared, size_t first, size_t end) noexcept nog
     cdef size_t i, asker, other
     cdef int side
     for i in range(first, end):
+        # With no absent side, a try asks for nothing more. If it is skipped, it keeps WHITE and is not added.
         asker, job.places[i].absent, job.places[i].flags = job.places[i].around[4], 0, WHITE
         for side in range(9):
             job.places[i].around[side] = other = find_slot(job.today, key_beside(job.places[i].key, side)).index
@@ -84,10 +84,13 @@ cdef void try_stretch(const void *shared, size_t first, size_t end) noexcept nog
 
 cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days, require_memory) except -1 nogil:
     """Visit absent blocks, writing them just past the end of tomorrow's, and add those that will have black tiles."""
+    # A later batch of tries finds the blocks that this one adds. They are white today, and their index is above every
+    # asker's, so they change no result.
     cdef size_t i, index
     reserve_store(sweep.spare, sweep.table.count + count, require_memory)
     cdef Job job = Job(visitor(), sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counts)
     share_range(&sweep.pool, try_stretch, &job, 0, count)
+    # Blocks move within one array. That is safe only in rising order, since a block never moves to a higher index.
     for i in range(count):
         if tries[i].flags != WHITE:
             index = add_block(sweep.table, tries[i].key, require_memory)
@@ -98,7 +101,7 @@ cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days, r
 cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
     """Try each absent block that the visits found to be within reach. Returns how many visits ended white."""
     cdef const Table *table = sweep.table
-    cdef Place[TRIES + 8] tries
+    cdef Place[TRIES + 8] tries  # TRIES is checked only between blocks, and one block may ask for all eight sides
     cdef size_t i, count = table.count, gathered = 0, white = 0
     cdef unsigned sides
     for i in range(1, count):
