@@ -1,9 +1,9 @@
 """Helper threads that share a range of blocks with the calling thread, and live no longer than its call.
 
-The range is cut into stretches, and each thread takes one at a time until none is left. A whole range takes under a
-millisecond, which is too short to start a thread for, or even to wake one. So an idle helper keeps looking for a
-stretch. The caller takes stretches too, and waits only for those that have been taken. So it finishes by itself if a
-helper fails to start, starts late, or is left behind by `fork`.
+The range is cut into stretches, and each thread takes one at a time until none is left. A range of 32,768 blocks takes
+several milliseconds, but most take under one, which is too short to start a thread for, or even to wake one. So an idle
+helper keeps looking for a stretch. The caller takes stretches too, and waits only for those that have been taken. So it
+finishes by itself if a helper fails to start, starts late, or is left behind by `fork`.
 """
 
 import os
