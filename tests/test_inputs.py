@@ -248,7 +248,7 @@ def test_files_that_are_not_input(day, data, words):
         (15, "Your puzzle input is still `0,3,6`. Answer: 436.", 1, 37, "extra text 'Answer:'"),
         (15, "Your puzzle input is 0.\n436", 2, 1, "extra text '436'"),
         (15, "0,3.6", 1, 3, "fractional"),
-        (15, "0 3. 6", 1, 3, "'3.'"),
+        (15, "Your puzzle input is 0,3,6. 436", 1, 29, "extra text '436'"),
         (15, "Title:\n# note\nYour puzzle input is 0,x.", 3, 24, "'x'"),
         *[(15, text, 1, 1, "expected whole numbers") for text in ("n/a,3,6", "N/A", "x,3,6 from input.txt")],
         (15, "0;3;n/a", 1, 5, "expected whole numbers"),

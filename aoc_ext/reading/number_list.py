@@ -11,7 +11,7 @@ from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
 _TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
-_FULL_STOP = r"\.(?<=[^ \n,]\.)(?=[ \n]|\Z)(?! +[0-9])"  # it ends a word, and no number follows it on its line
+_FULL_STOP = r"\.(?<=[^ \n,]\.)(?=[ \n]|\Z)"  # a point that ends a word, unlike the one in 3.6
 _ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas and semicolons between two numbers
 _EXPECTED = "whole numbers, such as 0,3,6"
 
