@@ -45,7 +45,7 @@ class KernelOwner:
         if KernelOwner not in type(self).__bases__:
             return _shallow_copy(self)
         twin = object.__new__(type(self))  # with no subclass, the recipe would only take several times as long
-        for name, value in vars(self).items():
+        for name, value in vars(self).copy().items():  # another thread may add an attribute while a kernel is copied
             vars(twin)[name] = value.copy() if isinstance(value, (Floor, Game)) else value
         return twin
 
