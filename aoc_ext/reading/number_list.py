@@ -35,6 +35,8 @@ class _Reader:
         self.separator: str | None = None  # what stands between the first two numbers
         self.opened: list[tuple[int, int]] = []  # each open bracket or quote: its offset, and the numbers before it
         self.closed = False  # a bracket or quote has closed around the whole list
+        self.bracketed = 0  # how many numbers in a row, from the first, have brackets of their own
+        self.label = len(text)  # the offset of the first bracket that goes round one number alone
 
     def read(self, end: int) -> "array[int]":
         for token in re.finditer(_TOKEN, self.text):
@@ -51,6 +53,8 @@ class _Reader:
             raise fault(self.text, self.opened[-1][0], "the bracket or quote at {} is never closed")
         if not self.numbers:
             raise InputError(f"the input holds no number: expected {_EXPECTED}")
+        if self.label < len(self.text) and self.bracketed < len(self.numbers):
+            raise fault(self.text, self.label, "{} may be a label or a note, since only some numbers are in brackets")
         return self.numbers
 
     def wrapper(self, character: str, at: int) -> None:
@@ -60,6 +64,9 @@ class _Reader:
         if opener is not None and character == _CLOSERS[self.text[opener]] and inside:
             if inside > 1 and before:
                 raise fault(self.text, opener, "{} encloses part of the list: expected one number or all of them")
+            if inside == 1 and character in ")]}":
+                self.label = min(self.label, opener)
+                self.bracketed += before == self.bracketed
             self.closed |= inside > 1
             self.opened.pop()
         elif character in _CLOSERS and len(self.opened) < 8:
