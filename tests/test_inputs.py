@@ -129,6 +129,11 @@ def test_forms_of_a_list(text):
     assert meaning(15, text) == MEANING[15]
 
 
+@pytest.mark.parametrize("text", ["[7]", "7.", "[7].\n", "7. # a note", "7.\n;;\n", "Your puzzle input is 7."])
+def test_forms_of_one_number(text):
+    assert meaning(15, text) == spoken([7], 30)
+
+
 @pytest.mark.parametrize("text", ["E\nEe\nNWwSw", "e\n e e \nnw, w,sw,\n", "e\n,,\n ee, \nnw\tw\tsw"])
 def test_forms_of_walks(text):
     assert meaning(24, text) == MEANING[24]
@@ -264,6 +269,15 @@ def test_files_that_are_not_input(day, data, words):
         (15, "Your puzzle input is 0,3,6.\n\nAnswer:", 3, 1, "extra text 'Answer:'"),
         (15, "Your puzzle input is still `0,3,6`. Answer: 436.", 1, 37, "extra text 'Answer:'"),
         (15, "Your puzzle input is 0.\n436", 2, 1, "extra text '436'"),
+        (15, "Your puzzle input is 7. 436", 1, 25, "extra text '436'"),
+        (15, "0,3,6. 436", 1, 8, "extra text '436'"),
+        (15, "1. 0\n2. 3\n3. 6", 1, 1, r"unexpected '1\.'"),
+        (15, "My list:\n 1. 0\n 2. 3", 2, 2, r"unexpected '1\.'"),
+        (15, "(1). 0\n(2). 3", 1, 4, r"unexpected '\(1\)\.'"),
+        (15, "[0. 3. 6.]", 1, 2, r"unexpected '\[0\.'"),
+        (15, "[[ 0. 13.  6.]]", 1, 4, r"unexpected '0\.'"),
+        (15, "15.\n\n[0,3,6]", 1, 1, r"unexpected '15\.'"),
+        (15, "1. Your puzzle input is 0,3,6.", 1, 1, r"unexpected '1\.'"),
         (15, "0,3.6", 1, 3, "fractional"),
         (15, "Your puzzle input is 0,3,6. 436", 1, 29, "extra text '436'"),
         (15, "Title:\n# note\nYour puzzle input is 0,x.", 3, 24, "'x'"),
@@ -382,7 +396,7 @@ def test_any_bytes_are_read_right_or_refused(day, data):
 
 
 @pytest.mark.parametrize("day", CLEAN)
-@pytest.mark.parametrize("lead", ["", "Day 1", "aoc", "a:", "x = 1, y = 1, rule = a", "x = 1", "o", "[", "1"])
+@pytest.mark.parametrize("lead", ["", "Day 1", "aoc", "a:", "x = 1, y = 1, rule = a", "x = 1", "o", "[", "1", "1."])
 @pytest.mark.parametrize("filler", [" ", "\n", "[", "-"])
 def test_long_filler_never_makes_a_pattern_backtrack_for_ever(day, lead, filler):
     with pytest.raises(InputError):

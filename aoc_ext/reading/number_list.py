@@ -12,6 +12,7 @@ _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
 _TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
 _FULL_STOP = r"\.(?<=[^ \n,]\.)(?=[ \n]|\Z)"  # a point that ends a word, unlike the one in 3.6
+_NUMBERED = rf"[ \n{_WRAPPERS}]*[0-9]+[{_WRAPPERS}]*\.[ \n,;]+[^ \n,;]"  # as in "1. 0" or "[0. 3. 6.]"
 _ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas and semicolons between two numbers
 _EXPECTED = "whole numbers, such as 0,3,6"
 
@@ -22,8 +23,10 @@ def read(text: str) -> "array[int]":
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         last_line = sentence.group().rpartition("\n")[2]
         text = "\n" * sentence.group().count("\n") + " " * len(last_line) + text[sentence.end() :]
-    end = full_stop.start() if (full_stop := re.search(_FULL_STOP, text)) else len(text)
-    return _Reader(f"{text[:end]} {text[end + 1 :]}").read(end)
+    full_stop = re.search(_FULL_STOP, text)
+    if not full_stop or (not sentence and re.match(_NUMBERED, text)):  # a label's point does not end a list
+        return _Reader(text).read(len(text))
+    return _Reader(f"{text[: full_stop.start()]} {text[full_stop.end() :]}").read(full_stop.start())
 
 
 class _Reader:
