@@ -279,6 +279,12 @@ def test_a_subclass_with_its_own_reduce_decides_what_is_kept(base, clone, stored
     assert repr(clone(puzzle)) == repr(base(START[base]))
 
 
+@pytest.mark.parametrize("shallow", ["method", "copy"])
+def test_a_shallow_copy_gets_a_kernel_that_a_reduce_left_out(base, shallow):
+    kind = type("Bare", (base,), {"__reduce__": lambda self: (object.__new__, (type(self),), {"name": "mine"})})
+    assert checked_clone(kind(START[base]), CLONES[shallow]).name == "mine"
+
+
 def test_the_changelogs_reduce_keeps_everything(base, clone, stored):
     @stored
     class Named(base):
