@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     Owner = TypeVar("Owner", bound="KernelOwner")
 
-_COPY_ONLY_ITEMS: list[object] = [deque.__copy__, defaultdict.__copy__]
+_COPY_ONLY_ITEMS: list[object] = [deque.copy, deque.__copy__, defaultdict.copy, defaultdict.__copy__]
 
 
 class KernelOwner:
@@ -23,7 +23,9 @@ class KernelOwner:
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         if cls.__copy__ in _COPY_ONLY_ITEMS:
-            cls.copy = cls.__copy__ = KernelOwner.copy  # type: ignore[method-assign]
+            cls.__copy__ = KernelOwner.copy
+            if cls.copy in _COPY_ONLY_ITEMS:
+                cls.copy = KernelOwner.copy  # type: ignore[method-assign]
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """Python's own recipe, and the kernel beside it. A `__getstate__`, such as that of attrs, may leave it out."""

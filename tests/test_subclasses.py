@@ -320,6 +320,16 @@ def test_a_base_with_its_own_way_of_pickling_is_refused(base, clone, stored, con
         clone(stored(mixed(base, container, container_first))())
 
 
+@pytest.mark.parametrize("inherited", [False, True])
+@pytest.mark.parametrize("container", [deque, defaultdict])
+def test_a_subclass_keeps_its_own_copy_method_though_a_container_is_listed_first(base, container, inherited):
+    own = {"copy": lambda self: "mine"}
+    kind = mixed(base, type("Parent", (container,), own), True) if inherited else mixed(base, container, True, **own)
+    assert kind().copy() == "mine"
+    with pytest.raises(TypeError, match=f"mixes in {container.__name__}"):  # the container's would drop the kernel
+        copy.copy(kind())
+
+
 def test_a_list_is_refused_before_a_reduce_can_take_our_tiles_or_turns_for_its_items(clone, stored):
     kind = stored(mixed(HexFloor, list, False, __reduce__=lambda self: super(kind, self).__reduce__()))
     with pytest.raises(TypeError, match="mixes in list"):
