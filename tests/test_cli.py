@@ -240,6 +240,47 @@ def test_one_ctrl_d_ends_typed_input(typed):
     assert pasted(typed, 15).stdout == "436\n"
 
 
+def screen(typed, arguments):
+    """What a terminal shows after text is typed into the command. `arguments` may hold the shell's redirections."""
+    leader, follower = os.openpty()
+    with open(leader, "r+b", buffering=0) as keyboard, open(follower, "r+b", buffering=0) as terminal:
+        keyboard.write(typed.encode() + b"\x04\x04")
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+        run(["sh", "-c", f'"$@" {arguments}; echo END', "sh", *COMMAND], timeout=20, **streams)
+        shown = b""
+        while not shown.endswith(b"END\r\n"):
+            shown += keyboard.read(4096)
+    return shown.decode().replace("\r\n", "\n").removesuffix("END\n")
+
+
+@linux_only
+@pytest.mark.parametrize("enter", ["", "\n"])
+@pytest.mark.parametrize("file", ["-", "/dev/stdin", "- 2>/dev/null", "- 2>&1 | cat", '- <"$(tty)"'])
+@pytest.mark.parametrize(("day", "typed", "answer"), [(15, "0,3,6", 436), (24, "e\nee", 2)])
+def test_the_answer_stands_on_the_line_after_the_typed_input(day, typed, answer, file, enter):
+    assert screen(typed + enter, f"{day} --part 1 {file}") == f"{typed}\n{answer}\n"
+
+
+@linux_only
+@pytest.mark.parametrize("typed", ["", "0,,6", "0" * 2047], ids=len)
+def test_a_refusal_stands_on_the_line_after_the_typed_input(typed):
+    *above, refusal = screen(typed, "15 -").splitlines()
+    assert above == typed.splitlines() and refusal.startswith("aoc-ext: ")
+
+
+@linux_only
+def test_the_end_of_a_typed_line_goes_only_to_the_terminal(tmp_path):
+    assert screen("0,3,6", f"15 - --part 1 >'{tmp_path}/out' 2>'{tmp_path}/errors'") == "0,3,6\n"
+    assert screen("0,3,6", f"15 - --part 1 <\"$(tty)\" >>'{tmp_path}/out' 2>>'{tmp_path}/errors'") == "0,3,6"
+    assert ((tmp_path / "out").read_text(), (tmp_path / "errors").read_text()) == ("436\n436\n", "")
+
+
+@linux_only
+def test_a_file_with_no_final_newline_adds_no_line_to_the_terminal(tmp_path):
+    (tmp_path / "input.txt").write_text("0,3,6")
+    assert screen("", f"15 '{tmp_path}/input.txt' --part 1") == "436\n"
+
+
 @linux_only
 @pytest.mark.parametrize("name", ["-", "/dev/stdin", None])
 @pytest.mark.parametrize(
