@@ -18,7 +18,7 @@ _COPY_ONLY_ITEMS: list[object] = [deque.copy, deque.__copy__, defaultdict.copy, 
 
 
 class KernelOwner:
-    """Sees to it that no copy or pickle, of any subclass, shares its kernel or goes without one."""
+    """Gives each copy or pickle a kernel of its own, unless a subclass's own code takes over and decides otherwise."""
 
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
