@@ -13,6 +13,8 @@ import pytest
 from reference import DIRECTIONS, after, destination, flipped, spoken
 from support import ENVIRONMENT, MOVEMENTS, ROOT, linux_only, run
 
+import aoc_ext
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -148,6 +150,12 @@ def test_shell_examples(session, checkout):
     assert examples
     for command, output in examples:
         assert run(["sh", "-c", f"({command}) 2>&1"], env=environment).stdout == output, command
+
+
+def test_upgrade_steps_come_with_a_new_first_number():
+    headings = re.findall(r"(?m)^## (.*)", (ROOT / "docs/changelog.md").read_text("utf-8"))
+    first_numbers = [int(re.fullmatch(r"From (\d+)\.\d+\.\d+", heading)[1]) for heading in headings]
+    assert int(aoc_ext.__version__.split(".")[0]) == max(first_numbers) + 1
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
