@@ -4,6 +4,7 @@ import doctest
 import functools
 import os
 import re
+import shlex
 import shutil
 import sys
 from collections import Counter
@@ -11,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 from reference import DIRECTIONS, after, destination, flipped, spoken
-from support import ENVIRONMENT, MOVEMENTS, ROOT, linux_only, run
+from support import COMMAND, ENVIRONMENT, MOVEMENTS, ROOT, linux_only, run
 
 import aoc_ext
 
@@ -47,13 +48,61 @@ def recipe():
 
 def test_the_recipe_finds_the_first_wrong_turn_or_says_how_far_it_looked(recipe):
     wrong_turn, numbers = recipe.first_wrong_turn, spoken([0, 3, 6], 100_000)
-    assert wrong_turn(numbers[:2019], [0, 3, 6]) == "turn 2020: None, but it should be 436"
-    assert wrong_turn(map(str, numbers), [0, 3, 6]) == "turn 1: '0', but it should be 0"
-    assert wrong_turn(numbers, [0, 3, 6], 100_000) == "no difference up to turn 100000"
+    assert wrong_turn(numbers[:2019], "0,3,6") == "turn 2020: None, but it should be 436"
+    assert wrong_turn(map(str, numbers), "0,3,6") == "turn 1: '0', but it should be 0"
+    assert wrong_turn(numbers, "0,3,6", 100_000) == "no difference up to turn 100000"
     in_16_bits = [number % 2**16 for number in numbers]
     turn = next(turn for turn, number in enumerate(numbers, 1) if number >= 2**16)
-    assert wrong_turn(in_16_bits, [0, 3, 6]) == "no difference up to turn 2020"
-    assert wrong_turn(in_16_bits, [0, 3, 6], 100_000).startswith(f"turn {turn}: ")
+    assert wrong_turn(in_16_bits, "0,3,6") == "no difference up to turn 2020"
+    assert wrong_turn(in_16_bits, "0,3,6", 100_000).startswith(f"turn {turn}: ")
+
+
+def test_the_recipe_is_not_misled_by_a_solution_that_changes_its_list(recipe):
+    def wrong_and_appends(start):
+        while len(start) < 2020:
+            start.append(0)
+        return start
+
+    def right_and_pops(start):
+        last, gap = {}, 0
+        for turn in range(1, 2021):
+            number = start.pop(0) if start else gap
+            gap, last[number] = turn - last.get(number, turn), turn
+            yield number
+
+    assert recipe.first_wrong_turn(wrong_and_appends([0, 3, 6]), "0,3,6\n") == "turn 5: 0, but it should be 3"
+    assert recipe.first_wrong_turn(right_and_pops([0, 3, 6]), "0,3,6\n") == "no difference up to turn 2020"
+    start = [0, 3, 6]
+    with pytest.raises(TypeError, match="str or bytes, not list"):
+        recipe.first_wrong_turn(wrong_and_appends(start), start)
+
+
+def test_the_recipe_is_not_misled_by_a_solution_that_changes_its_floor(recipe):
+    def in_place(black, days=1):
+        black ^= black ^ after(black, days)
+        return black
+
+    def verdict(next_day):
+        return recipe.first_wrong_day({(2, 0), (4, 0)}, next_day, "e\nee", lambda black: black)
+
+    assert verdict(in_place) == "no difference up to day 100"
+    assert verdict(lambda black: in_place(black, days=2)).startswith("day 1: ")
+
+
+@linux_only
+def test_the_commands_for_another_language_find_the_first_wrong_turn(recipe, tmp_path):
+    def compare(command, numbers, line_end):
+        lines = "".join(f"{turn} {number}{line_end}" for turn, number in enumerate(numbers, 1))
+        (tmp_path / "mine.txt").write_text(lines)
+        return run(["sh", "-c", command.replace("aoc-ext", shlex.join(COMMAND))], cwd=tmp_path).stdout
+
+    (tmp_path / "input.txt").write_text("0,3,6\n")
+    part_1, part_2 = re.findall("`(aoc-ext .*?)`", recipe.section)
+    right = spoken([0, 3, 6], 2020)
+    wrong = [*right[:312], 28, *right[313:]]
+    assert compare(part_1, right, "\n") == compare(part_1, right, "\r\n") == ""
+    assert compare(part_1, wrong, "\r\n").startswith("313c313\n< 313 284\n")
+    assert compare(part_2, wrong, "\n").endswith(" line 313\n")
 
 
 def test_the_recipe_tells_a_right_floor_from_a_wrong_one(recipe):
