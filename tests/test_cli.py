@@ -408,6 +408,15 @@ def test_a_list_in_place_of_the_file(tmp_path):
     assert cli(15, "0,3,6", "--part", 1, cwd=tmp_path).stdout == "27\n"
 
 
+@pytest.mark.parametrize(("before", "after"), [("\u202d", "\u202c"), ("\u2066", "\u2069"), ("\u3164", "\xad")], ids=ascii)
+def test_invisible_marks_in_an_argument_a_pipe_and_a_file(before, after, tmp_path):
+    (tmp_path / "input.txt").write_text(f"{before}0,3,6{after}", "utf-8")
+    assert cli(15, f"{before}0,3,6{after}", "--part", 1, cwd=tmp_path).stdout == "436\n"
+    assert cli(15, "input.txt", "--part", 1, cwd=tmp_path).stdout == "436\n"
+    assert cli(24, "--part", 1, input=f"{before}e\nee{after}", encoding="utf-8").stdout == "2\n"
+    assert_refused(cli(15, f"{before}7{after}", cwd=tmp_path, errors="replace"), "add a comma: 7,\n")
+
+
 def test_one_number_in_place_of_the_file_needs_its_comma(tmp_path):
     assert_refused(cli(15, "0", cwd=tmp_path), "no such file", "add a comma: 0,\n")
     assert cli(15, "0,", "--turns", 10, cwd=tmp_path).stdout == "6\n"

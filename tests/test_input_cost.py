@@ -16,6 +16,7 @@ HEADER = "x = 0, y = 0, rule = B2/S12H\n"
         (HexFloor, "My input ", "e", ":\ne"),
         (HexFloor, "Day 24 input: ", "nwse", "x\ne"),
         (HexFloor, "", "ee #\n", ""),
+        (HexFloor, "", "ee\xad", ""),
         (HexFloor, "", "#r B2/S12H\n", HEADER + "o!"),
         (MemoryGame, "0", ",, ", "3"),
         (MemoryGame, "", " ", "Your puzzle input is 0,3,6."),

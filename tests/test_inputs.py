@@ -2,6 +2,8 @@ import gzip
 import itertools
 import pickle
 import re
+import sys
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +13,7 @@ from support import MOVEMENTS
 
 from aoc_ext import HexFloor, InputError, MemoryGame
 from aoc_ext._native.day24.rule.backends import BACKENDS, use_backend
+from aoc_ext.reading.decoding import without_invisible
 
 CLEAN = {15: "0,13,6\n", 24: "e\nee\nnwwsw\n"}
 MEANING = {15: spoken([0, 13, 6], 30), 24: flipped(CLEAN[24].split())}
@@ -72,6 +75,8 @@ def test_rarer_line_breaks_end_walks_and_comments(day, line_break):
         lambda text: "\xa0" + text.replace("\n", "\u200b\u202f\n\u2060"),
         lambda text: "\u200b".join(text),
         lambda text: "\ufeff" + text,
+        lambda text: "\xad".join(text).encode("latin-1"),
+        lambda text: "Ein\xadga\xadbe \u2744\ufe0f:\n# \u202e\n" + text,
         lambda text: ("# d\xe9j\xe0 vu \x85 7\n\xa0" + text).encode("latin-1"),
         lambda text: b"\xef\xbb\xbf# \xe9\n" + text.encode(),
         lambda text: text.encode("utf-32"),
@@ -90,6 +95,40 @@ def test_rarer_line_breaks_end_walks_and_comments(day, line_break):
 )
 def test_untidy_files(day, save):
     assert meaning(day, save(CLEAN[day])) == MEANING[day]
+
+
+def default_ignorable():
+    """Unicode's property, derived as its standard does it. Its reserved code points are fixed for all versions."""
+    reserved = [0x2065, *range(0xFFF0, 0xFFF9), *range(0xE0000, 0xE1000)]
+    fillers_and_others = [0x34F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x3164, 0xFFA0]
+    selectors = [*range(0x180B, 0x1810), *range(0xFE00, 0xFE10)]
+    formats = [point for point in range(sys.maxunicode) if unicodedata.category(chr(point)) == "Cf"]
+    shown = [*range(0x600, 0x606), 0x6DD, 0x70F, 0x890, 0x891, 0x8E2, 0x110BD, 0x110CD]
+    shown += [*range(0xFFF9, 0xFFFC), *range(0x13430, 0x13441)]
+    return set(map(chr, {*reserved, *fillers_and_others, *selectors, *formats} - set(shown)))
+
+
+def test_every_default_ignorable_character_is_dropped_but_one_and_no_other_is():
+    every = set(map(chr, range(sys.maxunicode + 1)))
+    dropped = every - set(without_invisible("".join(every)))
+    assert len(default_ignorable()) == 4174
+    assert dropped ^ default_ignorable() == {"\u202e", "\udcad"}
+
+
+@pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("mark", "\xad\u061c\u202a\u202c\u202d\u2066\u2069\u3164\ufe0f\U000e0067", ids=ascii)
+def test_an_invisible_mark_may_stand_anywhere_and_takes_no_column(day, encoding, mark):
+    assert meaning(day, mark.join(["", *CLEAN[day], ""]).encode(encoding)) == MEANING[day]
+    with pytest.raises(InputError, match=r"^line 1, column 2: "):
+        meaning(day, f"{mark} {mark}?".encode(encoding))
+
+
+@pytest.mark.parametrize(("day", "data"), [(15, "12"), (24, "ee")])
+@pytest.mark.parametrize("mark", "\u202e\u0600\u0301\u20e3", ids=ascii)
+def test_a_mark_that_shows_or_reverses_is_refused_where_it_stands(day, data, mark):
+    with pytest.raises(InputError, match=f"^line 2, column 1: unexpected .*{ord(mark):04x}{data}': expected"):
+        meaning(day, f"\n{mark}{data}\u202c")
 
 
 @pytest.mark.parametrize(

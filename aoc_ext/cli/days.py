@@ -79,6 +79,10 @@ class Day15(Puzzle):
     @staticmethod
     def inline_input(argument: str) -> bytes | None:
         """It needs a comma and no letter, so that a mistyped file name is never played."""
+        if not argument.isascii():
+            from ..reading.decoding import without_invisible
+
+            argument = without_invisible(argument)
         if argument.isascii() and argument.isdigit():
             raise InputError(f"no such file; to start from this one number, add a comma: {argument},")
         if "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument):

@@ -1,11 +1,17 @@
 """Turn a file as people save it into plain text."""
 
+import re
 from json import detect_encoding  # tells UTF-8, UTF-16 and UTF-32 apart, by a BOM or by the first zero bytes
 
 from ..errors import InputError
 
 _PACKED = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"BZh9": "bzip2", b"\xfd7zXZ": "xz", b"(\xb5/\xfd": "zstd"}
-_INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"
+# Unicode's Default_Ignorable_Code_Point, except U+202E, which shows digits in reverse order. The last one is Latin-1's
+# soft hyphen, undecoded.
+_INVISIBLE = (
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff\udcad]"
+)
 _BREAKS = ["\r\n", *"\r\v\f\x85\u2028\u2029"]  # a vertical tab is Word's line break
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\udca0"  # the last is Latin-1's no-break space, undecoded
 
@@ -23,11 +29,16 @@ def decode(data: bytes) -> str:
         text = "\0"
     if "\0" in text or "\u0a00" in text:  # the second is no character, but a line feed read in the wrong byte order
         raise InputError("this is binary data, text cut off inside a character, or UTF-16 or UTF-32 that lacks a BOM")
-    text = text.removesuffix("\x1a")  # DOS's end-of-file mark
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
+    text = without_invisible(text.removesuffix("\x1a"))  # DOS's end-of-file mark
     for character in _SPACES:
         text = text.replace(character, " ")
     for line_break in _BREAKS:
         text = text.replace(line_break, "\n")
     return text
+
+
+def without_invisible(text: str) -> str:
+    if text.isascii():  # this spares most inputs the time to compile the pattern
+        return text
+    # re.sub holds a string for every piece that it keeps, so it is given a limited length at a time.
+    return "".join(re.sub(_INVISIBLE, "", text[at : at + 16384]) for at in range(0, len(text), 16384))
