@@ -124,7 +124,7 @@ def test_an_invisible_mark_may_stand_anywhere_and_takes_no_column(day, encoding,
         meaning(day, f"{mark} {mark}?".encode(encoding))
 
 
-@pytest.mark.parametrize(("day", "data"), [(15, "12"), (24, "ee")])
+@pytest.mark.parametrize(("day", "data"), [(15, "12"), (15, "7"), (24, "ee"), (24, "e")])
 @pytest.mark.parametrize("mark", "\u202e\u0600\u0301\u20e3", ids=ascii)
 def test_a_mark_that_shows_or_reverses_is_refused_where_it_stands(day, data, mark):
     with pytest.raises(InputError, match=f"^line 2, column 1: unexpected .*{ord(mark):04x}{data}': expected"):

@@ -19,6 +19,8 @@ _SOURCE_CODE = rf"(?i)\s*(?:{_KEYWORD}|{_ASSIGNMENT}|{_LITERAL})"
 
 _RLE_CELLS = r"(?=[^!]*[o$])[\s0-9box$.A]+(?:!|\Z)"
 
+_NOT_TEXT = r"[\0-\t\v-\x1f\x7f-\x9f\udc80-\udcff]"  # control characters but LF, and bytes that were not decoded
+
 _EXTENSION = r".*\.(?:txt|in|input|dat|csv|rle|md)"
 _FROM_A_ROOT = r"(?:[a-z]:|~|\.{0,2})[/\\](?=.*[^\W\d_nsew])\S+"  # and with a letter that no walk has
 _WITH_A_FOLDER = r"(?=.*(?:input|data|day))\S+[/\\]\S+"  # a slash alone is not enough: think of "n/a"
@@ -68,7 +70,7 @@ def stray_text(text: str, at: int, expected: str, other_day: str | None) -> Inpu
     sample = text[:1024]
     if kind := other_day or next((name for pattern, name in _WRONG_KINDS.items() if re.match(pattern, text)), None):
         cause = f"this looks like {kind}"
-    elif sum(not character.isprintable() for character in sample.replace("\n", "")) > len(sample) / 4:
+    elif len(re.findall(_NOT_TEXT, sample)) > len(sample) / 4:
         cause = "this looks like binary data, not text"
     else:
         cause = path_hint(text) or f"expected {expected} (start a comment with #)"
