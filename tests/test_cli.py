@@ -166,6 +166,10 @@ def test_help_has_examples():
     assert "aoc-ext 24 movements.txt --days 1000" in cli("--help").stdout
 
 
+def test_help_says_how_to_paste():
+    assert "- also takes typed or pasted input" in " ".join(cli("--help").stdout.split())
+
+
 def test_limits():
     assert_refused(cli(15, NUMBERS, "--turns", 2**32), "4,294,967,295")
     assert_refused(cli(15, NUMBERS, "--turns", "1e999999999"), "4,294,967,295")
@@ -215,7 +219,9 @@ def test_unreadable_input(tmp_path):
 @linux_only
 def test_a_terminal_on_standard_input_gets_usage():
     leader, follower = os.openpty()
-    assert_refused(cli(15, stdin=follower), "usage:", "FILE", status=2)
+    assert_refused(
+        cli(15, stdin=follower), "usage:", "FILE", "- to type or paste", "Ctrl-D", "Ctrl-Z and Enter", status=2
+    )
     os.close(leader)
     os.close(follower)
 
@@ -408,7 +414,9 @@ def test_a_list_in_place_of_the_file(tmp_path):
     assert cli(15, "0,3,6", "--part", 1, cwd=tmp_path).stdout == "27\n"
 
 
-@pytest.mark.parametrize(("before", "after"), [("\u202d", "\u202c"), ("\u2066", "\u2069"), ("\u3164", "\xad")], ids=ascii)
+@pytest.mark.parametrize(
+    ("before", "after"), [("\u202d", "\u202c"), ("\u2066", "\u2069"), ("\u3164", "\xad")], ids=ascii
+)
 def test_invisible_marks_in_an_argument_a_pipe_and_a_file(before, after, tmp_path):
     (tmp_path / "input.txt").write_text(f"{before}0,3,6{after}", "utf-8")
     assert cli(15, f"{before}0,3,6{after}", "--part", 1, cwd=tmp_path).stdout == "436\n"

@@ -54,7 +54,7 @@ def parse(argv: Sequence[str], stdin_is_terminal: bool) -> Options:
         except ValueError as error:
             parser.error(str(error))
     if options.from_stdin and stdin_is_terminal and "-" not in argv:
-        parser.error("give a FILE, or pipe the input in")
+        parser.error("give a FILE, a pipe, or - to type or paste (end with Ctrl-D, or on Windows Ctrl-Z and Enter)")
     return options
 
 
@@ -72,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         nargs="?",
         default="-",
-        help="the input, or a list such as 0,3,6; - or nothing reads a pipe",
+        help="the input, or a list such as 0,3,6; - or nothing reads a pipe, and - also takes typed or pasted input",
     )
     target = parser.add_mutually_exclusive_group()
     target.add_argument("--part", type=int, choices=(1, 2), help="print this answer alone")
