@@ -34,6 +34,9 @@ def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> Non
 
 def plot_game(histogram: Histogram, path: Path, progress: Progress, dated: bool = True) -> None:
     suffix = formats.check(15, path)
-    from . import sequence
+    from . import plot_lock
+
+    with plot_lock.lock:
+        from . import sequence
 
     replace(path, [sequence.plot(histogram, suffix[1:], progress, dated)])

@@ -1,7 +1,7 @@
 """Day 15's sequence as a plot: a dot for each turn, or their density once there are too many to tell apart."""
 
 import io
-import threading
+import os
 
 import numpy as np
 from matplotlib import rcParams
@@ -13,24 +13,35 @@ from matplotlib.ticker import MaxNLocator
 
 from .._native import Progress
 from .._native.day15.histogram import Histogram
+from . import plot_lock
 from .captions import opening, quantity
 
 MAX_DOTS = 20_000
 
-_SETTINGS_LOCK = threading.Lock()  # Matplotlib has one set of settings for all threads
+_inline_before: list[bool] = []  # the program's own svg.image_inline, while a plot has replaced it
+
+
+def _restore_settings() -> None:
+    """`rc_context` would restore every setting, and so undo what other threads set meanwhile."""
+    while _inline_before:
+        rcParams["svg.image_inline"] = _inline_before.pop()
+
+
+if hasattr(os, "register_at_fork"):  # a child of the plotting thread itself may never come to the end of that plot
+    os.register_at_fork(after_in_child=_restore_settings)
 
 
 def plot(histogram: Histogram, file_format: str, progress: Progress, dated: bool) -> bytes:
     """The file's content, drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
     counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
     file = io.BytesIO()
-    with _SETTINGS_LOCK:
-        previous = rcParams["svg.image_inline"]
-        try:  # `rc_context` would restore every setting, and so undo what other threads set meanwhile
+    with plot_lock.lock:
+        _inline_before.append(rcParams["svg.image_inline"])
+        try:
             rcParams["svg.image_inline"] = True
             _figure(histogram, counts).savefig(file, format=file_format, metadata=None if dated else {"Date": None})
         finally:
-            rcParams["svg.image_inline"] = previous
+            _restore_settings()
     return file.getvalue()
 
 
