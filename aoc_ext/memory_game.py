@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import copyreg
+import os
 from array import array
 from collections.abc import Iterable, Iterator
-from os import PathLike
 
 from ._native import Game, Progress
 from .checks import input_bytes, integer, whole
@@ -13,6 +13,8 @@ from .copying import KernelOwner
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
 from .system_memory import require_memory
+
+_importer: int | None = None  # the process whose first plot is importing our modules, or 0 once it has them
 
 
 class MemoryGame(KernelOwner, Iterator[int]):
@@ -54,11 +56,18 @@ class MemoryGame(KernelOwner, Iterator[int]):
         turn = self._game.last_spoken(number) if 0 <= number <= MAX_NUMBER else 0
         return turn or None
 
-    def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
+    def plot(self, path: str | os.PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
+        global _importer
+        if _importer is None:
+            _importer = os.getpid()
+        elif _importer not in (0, os.getpid()):  # the imports would wait for ever for a thread that is not here
+            raise RuntimeError("this process was forked as another thread began its first plot: fork earlier or later")
         from ._native.day15.histogram import Histogram
+        from .writing import plot_lock  # noqa: F401  # from here on, a fork waits for a plot
         from .writing.export import plot_game
 
+        _importer = 0
         plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), path, progress)
 
     def __setstate__(self, state: object) -> None:

@@ -82,6 +82,34 @@ fork_and_plot(parent)
     assert lines(code, tmp_path) == sorted([*PLOTS, "inline: True"])
 
 
+def test_a_fork_that_comes_before_a_first_plot_can_make_it_wait_is_named(tmp_path):
+    code = """
+is_importing = threading.Event()
+
+def pause(event, arguments):
+    if event == "import" and arguments[0] == "aoc_ext.writing.formats":
+        is_importing.set()
+        time.sleep(0.5)
+
+sys.addaudithook(pause)
+parent = started("parent.svg")
+is_importing.wait()
+if not os.fork():
+    signal.alarm(40)
+    try:
+        plot("child.svg")
+    except RuntimeError as error:
+        print(error, flush=True)
+    os._exit(0)
+os.wait()
+parent.join()
+"""
+    assert lines(code, tmp_path) == [
+        "parent.svg True",
+        "this process was forked as another thread began its first plot: fork earlier or later",
+    ]
+
+
 def test_a_fork_from_the_plotting_thread(tmp_path):
     code = """
 import matplotlib.figure
