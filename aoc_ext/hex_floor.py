@@ -11,7 +11,6 @@ from .checks import PAST_THE_LIMIT, Tile, checked_tile, equal_integer, input_byt
 from .copying import KernelOwner
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
-from .system_memory import require_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ class HexFloor(KernelOwner, Set[Tile]):
                 raise ValueError(PAST_THE_LIMIT)
             self._floor = floor
             return
-        floor = Floor(require_memory)
+        floor = Floor()
         left: Iterable[object] = tiles
         if hasattr(tiles, "__array__"):
             from .reading.arrays import add_array
@@ -176,10 +175,11 @@ def load_kernel(text: str) -> Floor:
 
 
 def _reduce_kernel(floor: Floor) -> tuple[Callable[[str], Floor], tuple[str]]:
+    from ._native.day24.formats.rle_write import check_room
     from .writing import rle
 
     text = rle.text(floor)
-    require_memory(len(text))  # pickle is about to copy it
+    check_room(len(text))  # pickle is about to copy it
     return load_kernel, (text,)
 
 

@@ -12,7 +12,6 @@ from .checks import input_bytes, integer, whole
 from .copying import KernelOwner
 from .limits import MAX_NUMBER, MAX_TURN
 from .reading import read_numbers
-from .system_memory import require_memory
 
 _importer: int | None = None  # the process whose first plot is importing our modules, or 0 once it has them
 
@@ -27,7 +26,7 @@ class MemoryGame(KernelOwner, Iterator[int]):
             start = array("I", (integer(number, "a starting number", 0, MAX_NUMBER) for number in start))
         if not start:
             raise ValueError("a game needs at least one starting number")
-        self._game = Game(start.tobytes(), require_memory)
+        self._game = Game(start.tobytes())
 
     @classmethod
     def parse(cls, data: str | bytes) -> MemoryGame:
@@ -84,7 +83,7 @@ class MemoryGame(KernelOwner, Iterator[int]):
 
 def load_kernel(start: list[int], turn: int) -> Game:
     """Stored pickles call this by name. Replaying keeps them small, and leaves the tables' layout free to change."""
-    game = Game(array("I", start).tobytes(), require_memory)
+    game = Game(array("I", start).tobytes())
     game.advance_to(turn, None)
     return game
 

@@ -6,7 +6,6 @@ from ._native import Game
 from .checks import input_bytes
 from .errors import InputError
 from .reading import read_floor, read_numbers
-from .system_memory import require_memory
 
 DAYS = (15, 24)
 PART_1_TURN, PART_2_TURN = 2020, 30_000_000  # day 15
@@ -18,7 +17,7 @@ def solve(day: int, data: str | bytes) -> tuple[int, int]:
     if index(day) not in DAYS:
         raise ValueError(f"day must be 15 or 24, not {day}")
     if index(day) == 15:
-        game = Game(read_numbers(input_bytes(data)).tobytes(), require_memory)
+        game = Game(read_numbers(input_bytes(data)).tobytes())
         return game.advance_to(PART_1_TURN, None), game.advance_to(PART_2_TURN, None)
     floor = read_floor(input_bytes(data))
     check_reachable(PART_2_DAY, floor.day)

@@ -3,6 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from aoc_ext._native import system_memory
 from aoc_ext._native.day24.rule import backends
 
 # The back end is the same for every example, so sharing its fixture between them is harmless.
@@ -24,3 +25,9 @@ def backend(request):
     previous = backends.use_backend(request.param)
     yield request.param
     backends.use_backend(previous)
+
+
+@pytest.fixture
+def check_with(monkeypatch):
+    """Gives a function that replaces the check which every large allocation goes through."""
+    return lambda require_memory: monkeypatch.setattr(system_memory, "require_memory", require_memory)

@@ -26,9 +26,9 @@ measures_memory = pytest.mark.skipif(
 )
 
 
-def spreading_pairs(require_memory):
+def spreading_pairs():
     """A floor of PAIRS separate pairs, each in a corner of its block, so that its first day needs many more blocks."""
-    floor = Floor(require_memory)
+    floor = Floor()
     for x in range(0, 384 * PAIRS, 384):
         floor.flip(x, 0)
         floor.flip(x + 2, 0)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from support import MOVEMENTS, python
 
-from aoc_ext import HexFloor, system_memory
+from aoc_ext import HexFloor
+from aoc_ext._native import system_memory
 
 LIMIT = 10**9
 

@@ -16,8 +16,8 @@ import pytest
 from reference import after, spoken
 from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, PAIRS, python, spreading_pairs
 
-from aoc_ext import HexFloor, InputError, MemoryGame, solve, system_memory
-from aoc_ext._native import Floor, Game, follow_walks
+from aoc_ext import HexFloor, InputError, MemoryGame, solve
+from aoc_ext._native import Floor, Game, follow_walks, system_memory
 from aoc_ext._native.day15.histogram import Histogram
 from aoc_ext._native.day24.formats.arrays import to_array
 from aoc_ext._native.day24.formats.rle_read import read_rle_body
@@ -102,14 +102,15 @@ def test_a_signal_handler_is_told_what_it_cannot_do(job):
     assert "thread" not in str(caught.value)
 
 
-def test_ctrl_c_as_the_tables_grow_leaves_the_game_resumable():
+def test_ctrl_c_as_the_tables_grow_leaves_the_game_resumable(check_with):
     def require_memory(size):  # sends the signal just as the old tables are about to be copied
         if game.turn and not alarms:
             alarms.append(threading.Timer(0.005, _thread.interrupt_main))
             alarms[0].start()
 
     alarms = []
-    game = Game(array("I", [0, 3, 6]).tobytes(), require_memory)
+    check_with(require_memory)
+    game = Game(array("I", [0, 3, 6]).tobytes())
     game.advance_to(29_000_000, None)
     with pytest.raises(KeyboardInterrupt):
         game.advance_to(200_000_000, None)
@@ -199,8 +200,9 @@ def refusing(*attempts):
     return require_memory
 
 
-def test_a_game_survives_a_refused_allocation():
-    game = Game(array("I", [0, 3, 6]).tobytes(), refusing(0))
+def test_a_game_survives_a_refused_allocation(check_with):
+    check_with(refusing(0))
+    game = Game(array("I", [0, 3, 6]).tobytes())
     game.advance_to(2020, None)
     with pytest.raises(MemoryError):
         game.advance_to(30_000_000, None)
@@ -208,20 +210,22 @@ def test_a_game_survives_a_refused_allocation():
 
 
 @pytest.mark.parametrize("refusals", [1, 2])
-def test_a_game_grows_by_less_before_it_is_refused(refusals):
+def test_a_game_grows_by_less_before_it_is_refused(refusals, check_with):
     def require_memory(size):
         sizes.append(size)
         refuse(size)
 
     sizes, refuse = [], refusing(*range(1, refusals + 1))
-    game = Game(array("I", [0, 3, 6]).tobytes(), require_memory)
+    check_with(require_memory)
+    game = Game(array("I", [0, 3, 6]).tobytes())
     game.advance_to(28_000_000, None)
     assert game.advance_to(30_000_000, None) == 175594
     assert len(sizes) == refusals + 2 and sizes[0] < sizes[-1] < sizes[-2]
 
 
-def test_the_numbers_taken_go_through_the_memory_check():
-    game = Game(bytes(4), refusing(1))  # the tables are the first request
+def test_the_numbers_taken_go_through_the_memory_check(check_with):
+    check_with(refusing(1))  # the tables are the first request
+    game = Game(bytes(4))
     with pytest.raises(MemoryError):
         game.take(3_000_000)
     assert game.turn == 0
@@ -241,71 +245,73 @@ def test_ctrl_c_stops_the_writing_of_rle():
     assert next(chunks, None) is not None
 
 
-def test_ctrl_c_stops_the_reading_of_rle():
-    floor = Floor(lambda size: None)
+def test_ctrl_c_stops_the_reading_of_rle(check_with):
+    check_with(lambda size: None)
+    floor = Floor()
     layout = {"min_u": 0, "min_v": 0, "max_x": 10**9, "max_y": 10**9, "max_run": 10**6}
     reading = itertools.starmap(read_rle_body, [(floor, b"o$" * 100_000 + b"!", 0, layout)])
     assert_stopped_by_ctrl_c(reading)
     assert floor.count() == 0
 
 
-def test_ctrl_c_stops_the_counting_for_a_plot():
-    histogram = Histogram(Game(bytes(4), abs), 1_000_000)  # a memory check in Python would handle the signal itself
+def test_ctrl_c_stops_the_counting_for_a_plot(check_with):
+    check_with(abs)  # a memory check in Python would handle the signal itself
+    histogram = Histogram(Game(bytes(4)), 1_000_000)
     counting = map(histogram.finish, [None])
     assert_stopped_by_ctrl_c(counting)
     assert histogram.game.turn < 1_000_000
 
 
-def test_ctrl_c_stops_the_reading_of_walks():
-    floor = Floor(abs)  # a memory check in Python would handle the signal itself
+def test_ctrl_c_stops_the_reading_of_walks(check_with):
+    check_with(abs)  # a memory check in Python would handle the signal itself
+    floor = Floor()
     reading = map(follow_walks, [floor], [b"e\n" * 100_000_000 + b"w"])
     assert_stopped_by_ctrl_c(reading)
     assert not floor.is_black((-2, 0))  # the last line was never reached
 
 
 @pytest.mark.parametrize("attempt", [0, 1, 2])
-def test_a_floor_survives_a_refused_allocation(attempt):
-    refuse = refusing()
-    floor = spreading_pairs(lambda size: refuse(size))
-    refuse = refusing(attempt)
+def test_a_floor_survives_a_refused_allocation(attempt, check_with):
+    floor = spreading_pairs()
+    check_with(refusing(attempt))
     with pytest.raises(MemoryError):
         floor.advance_to(8, None)
     assert (floor.day, floor.count()) == (0, 2 * PAIRS)
     assert floor.advance_to(20, None) == PAIRS * len(after({(0, 0), (2, 0)}, 20))
 
 
-def oscillators(require_memory):
+def oscillators():
     """A floor with so many blocks that a copy of them goes through the memory check."""
-    floor = Floor(require_memory)
+    floor = Floor()
     for u in range(20, 48 * 6000, 48):
         for du, v in [(0, 20), (1, 22), (2, 21)]:  # period 2
             floor.flip(2 * (u + du) - v, v)
     return floor
 
 
-def test_a_floor_with_no_room_to_look_for_repeats_runs_on():
+def test_a_floor_with_no_room_to_look_for_repeats_runs_on(check_with):
     def require_memory(size):
-        if floor and floor.day >= 128:
+        if floor.day >= 128:
             refused.append(size)
             raise MemoryError
 
-    floor, refused = None, []
-    floor = oscillators(require_memory)
+    floor, refused = oscillators(), []
+    check_with(require_memory)
     assert floor.advance_to(200, None) == 18_000 and refused
 
 
 @pytest.mark.parametrize("to_look_for_a_repeat", [True, False])
-def test_signals_are_handled_while_a_floor_is_copied(to_look_for_a_repeat):
+def test_signals_are_handled_while_a_floor_is_copied(to_look_for_a_repeat, check_with):
     class SignalWhenDropped:  # the kernel drops it, so no bytecode runs between the signal and the copying
         __del__ = staticmethod(_thread.interrupt_main)
 
     def require_memory(size):
-        if floor and floor.day == (128 if to_look_for_a_repeat else 0):
+        if floor.day == (128 if to_look_for_a_repeat else 0):
             time.sleep(0.06)  # a check for signals is now due
             return SignalWhenDropped()
 
-    floor = None
-    floor = oscillators(require_memory)
+    floor = oscillators()
+    check_with(require_memory)
     previous = signal.signal(signal.SIGINT, lambda *_: floor.flip(40, 0))
     try:
         with pytest.raises(RuntimeError, match="signal handler" if to_look_for_a_repeat else "changed"):
@@ -315,18 +321,20 @@ def test_signals_are_handled_while_a_floor_is_copied(to_look_for_a_repeat):
 
 
 @pytest.mark.parametrize("read", [Game.copy, lambda game: game.last_spoken(0)])
-def test_a_game_cannot_be_read_while_another_thread_runs_it(read):
+def test_a_game_cannot_be_read_while_another_thread_runs_it(read, check_with):
     def require_memory(size):
         with ThreadPoolExecutor(1) as pool:
             errors.append(pool.submit(read, game).exception())
 
-    game, errors = Game(bytes(4), require_memory), []
+    game, errors = Game(bytes(4)), []
+    check_with(require_memory)
     game.advance_to(3_000_000, None)
     assert errors and all("another thread" in str(error) for error in errors)
 
 
-def test_a_game_that_moves_on_while_it_is_copied_is_noticed():
-    game = Game(bytes(4), lambda size: game.turn and game.next())
+def test_a_game_that_moves_on_while_it_is_copied_is_noticed(check_with):
+    game = Game(bytes(4))
+    check_with(lambda size: game.turn and game.next())
     game.batch(3_000_000)
     game.advance_to(2_000_000, None)
     with pytest.raises(RuntimeError, match="changed"):
@@ -334,7 +342,7 @@ def test_a_game_that_moves_on_while_it_is_copied_is_noticed():
 
 
 @pytest.mark.parametrize(("reader", "blocks"), [("copy", 6000), ("array", 1), ("rle", 132_000)])
-def test_a_floor_that_gains_tiles_during_a_memory_check_is_noticed(reader, blocks):
+def test_a_floor_that_gains_tiles_during_a_memory_check_is_noticed(reader, blocks, check_with):
     """Each floor is just large enough to be checked. On a larger one, a later poll would notice the change too."""
 
     def require_memory(size):
@@ -345,7 +353,8 @@ def test_a_floor_that_gains_tiles_during_a_memory_check_is_noticed(reader, block
         require_memory(16 * count)
         return np.empty((count, 2), np.int64)
 
-    added, floor = [], Floor(require_memory)
+    added, floor = [], Floor()
+    check_with(require_memory)
     for x in range(0, 96 * blocks, 96):
         floor.flip(x, 0)
     added += [(x, 800) for x in range(0, 96 * 100, 96)]

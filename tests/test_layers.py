@@ -19,7 +19,7 @@ LAYERS = [
     "writing",
     "reading",
     "checks copying",
-    "errors limits system_memory",
+    "errors limits",
     "_native",
 ]
 KERNEL_LAYERS = [

@@ -28,7 +28,7 @@ starts = st.lists(st.integers(0, 8) | st.integers(0, 3000) | st.integers(0, 2**3
 
 def kernel(start, min_array):
     """A game whose tables are small, so that a short run reaches the hash and fills it."""
-    return Game(array("I", start).tobytes(), lambda size: None, min_array, 0.0)
+    return Game(array("I", start).tobytes(), min_array, 0.0)
 
 
 def test_published_examples():
@@ -68,9 +68,10 @@ def test_long_runs_across_laps_and_growth(start, min_array):
     assert game.take(30_000).tolist() == expected[300_000:]
 
 
-def test_a_hash_that_fills_up_is_enlarged():
+def test_a_hash_that_fills_up_is_enlarged(check_with):
     start, sizes = [0, 3, 6], []
-    game = Game(array("I", start).tobytes(), sizes.append, 1, 0.0)
+    check_with(sizes.append)
+    game = Game(array("I", start).tobytes(), 1, 0.0)
     assert game.advance_to(30_000_000, None) == 175594
     assert len(sizes) > 3 and sizes == sorted(set(sizes))
 
@@ -148,9 +149,10 @@ def test_a_copy_carries_on_as_the_game_does(start, min_array, turn, nearly_empty
         assert [each.advance_to(each.turn, None), *each.take(500)] == wanted
 
 
-def test_copying_does_not_replay():
+def test_copying_does_not_replay(check_with):
     sizes = []
-    game = Game(array("I", [0, 3, 6]).tobytes(), sizes.append, 1, 0.0)
+    check_with(sizes.append)
+    game = Game(array("I", [0, 3, 6]).tobytes(), 1, 0.0)
     game.advance_to(20_000_000, None)
     sizes.clear()  # a replay would ask again at each doubling of the hash
     twin = game.copy()

@@ -395,10 +395,10 @@ def test_a_pickler_may_have_its_own_dispatch_table(base, kind):
     checked_clone(base(START[base]), through_pickler)
 
 
-def test_an_attribute_may_be_added_while_the_kernel_is_copied():
+def test_an_attribute_may_be_added_while_the_kernel_is_copied(check_with):
     game = MemoryGame([0, 3, 6])
     # The kernel's memory check adds one, as another thread could.
-    game._game = Game(game._game.start, lambda size: setattr(game, f"added_{len(vars(game))}", size))
+    check_with(lambda size: setattr(game, f"added_{len(vars(game))}", size))
     game.advance_to(30_000_000)
     before = len(vars(game))
     assert game.copy().turn == 30_000_000 and len(vars(game)) > before

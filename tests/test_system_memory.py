@@ -5,7 +5,8 @@ import sys
 import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, measures_memory, python, run
 
-from aoc_ext import HexFloor, system_memory
+from aoc_ext import HexFloor
+from aoc_ext._native import system_memory
 from aoc_ext._native.day24.formats.rle_write import concatenate
 
 MIB = 2**20
@@ -120,8 +121,9 @@ def test_a_floor_that_outgrows_memory_fails_cleanly():
 @measures_memory
 def test_an_allocation_that_fails_despite_the_check_leaves_the_game_valid():
     code = """
-from aoc_ext._native import Game
-game = Game(bytes(4), lambda size: None)
+from aoc_ext._native import Game, system_memory
+system_memory.require_memory = lambda size: None
+game = Game(bytes(4))
 game.advance_to(3, None)
 try:
     game.advance_to(10**9, None)
@@ -203,9 +205,10 @@ def test_pickling_asks_for_room_to_copy_the_text(monkeypatch):
         pickle.dumps(floor)
 
 
-def test_text_goes_through_the_memory_check():
+def test_text_goes_through_the_memory_check(check_with):
     sizes = []
-    assert concatenate([b"a" * MIB] * 100, sizes.append) == "a" * 100 * MIB
+    check_with(sizes.append)
+    assert concatenate([b"a" * MIB] * 100) == "a" * 100 * MIB
     assert 60 * MIB < sum(sizes) < 120 * MIB
 
 

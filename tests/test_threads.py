@@ -108,14 +108,15 @@ def test_a_raising_callback_leaves_a_valid_floor(started, error):
     assert started() and floor.advance_to(1000) == COUNT_ON_DAY_1000
 
 
-def test_a_refused_allocation_leaves_a_valid_floor(started):
+def test_a_refused_allocation_leaves_a_valid_floor(started, check_with):
     def require_memory(size):
         if started() and not refused:
             refused.append(size)
             raise MemoryError
 
     refused = []
-    floor = spreading_pairs(require_memory)
+    check_with(require_memory)
+    floor = spreading_pairs()
     with pytest.raises(MemoryError):
         floor.advance_to(20, None)
     assert floor.advance_to(20, None) == PAIRS * len(after({(0, 0), (2, 0)}, 20))

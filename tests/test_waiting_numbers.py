@@ -29,7 +29,7 @@ def game_with_a_repeat(chains):
 
 def check_round(start, numbers, place, method, end):
     """Play a whole round that ends on turn `end`, and then the rest of the game, in one call."""
-    game = Game(array("I", start).tobytes(), lambda size: None, MIN_ARRAY[place], 30.0)  # the hash never cuts it short
+    game = Game(array("I", start).tobytes(), MIN_ARRAY[place], 30.0)  # the hash never cuts it short
     game.advance_to(end - ROUND, None)
     if method == "take":
         assert game.take(TURNS - game.turn).tolist() == numbers[end - ROUND :]

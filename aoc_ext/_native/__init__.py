@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 
+from . import system_memory  # loaded now, since memory may be short when a kernel first needs it
 from .checkout import choose_build
 
 __path__.insert(0, choose_build(__path__[0]))
@@ -23,4 +24,4 @@ except ModuleNotFoundError as _error:
 
 Progress = Callable[[int, int], object] | None  # is given the turn or day reached, and the target
 
-__all__ = ["Floor", "Game", "Progress", "follow_walks"]
+__all__ = ["Floor", "Game", "Progress", "follow_walks", "system_memory"]

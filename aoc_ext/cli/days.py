@@ -13,7 +13,6 @@ from ..errors import InputError
 from ..limits import MAX_DAY, MAX_TURN
 from ..puzzles import PART_1_TURN, PART_2_DAY, PART_2_TURN, check_reachable
 from ..reading import read_floor, read_numbers
-from ..system_memory import require_memory
 from .options import Options
 
 _BATCH_DAYS = 1 << 14
@@ -68,7 +67,7 @@ class Day15(Puzzle):
     kernel: Game
 
     def __init__(self, data: bytes, options: Options) -> None:
-        self.kernel = Game(read_numbers(data).tobytes(), require_memory)
+        self.kernel = Game(read_numbers(data).tobytes())
         self.choose_steps(options, 1, {1: PART_1_TURN, 2: PART_2_TURN})
         self.histogram = None  # for a plot, it plays the game and counts the turns on the way
         if options.outputs:

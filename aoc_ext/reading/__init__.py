@@ -8,7 +8,6 @@ from __future__ import annotations
 from array import array
 
 from .._native import Floor, follow_walks
-from ..system_memory import require_memory
 
 _CHUNK = 1 << 16
 
@@ -24,7 +23,7 @@ def read_numbers(data: bytes) -> array[int]:
 
 def read_floor(data: bytes) -> Floor:
     """The floor for day 24's walks or for Golly's RLE, or an InputError."""
-    floor = Floor(require_memory)
+    floor = Floor()
     if follow_walks(floor, data) < 0 and (floor.count() or data.lstrip(b" \t,\r\n")):
         return floor
     del floor  # it may be large, and is about to be built again

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from .._native import Floor
 from .._native.day24.formats.rle_read import read_rle_body
 from ..limits import MAX_DAY, MAX_RUN, reach
-from ..system_memory import require_memory
 from .comments_and_titles import COMMENT, is_title
 from .diagnosis import fault, word_at
 
@@ -52,7 +51,7 @@ def read(text: str, start: int, end: int) -> Floor:
         raise fault(text, cells.start(), "the cells {} are in the RLE header: expected them on the next line")
     left, top, day = _position_and_day(text, start)
     max_x, max_y = reach(day)
-    floor = Floor(require_memory, day)
+    floor = Floor(day)
     data = text.encode("ascii", "replace")  # one byte a character, so offsets carry over
     layout = {"min_u": left, "min_v": top, "max_x": max_x, "max_y": max_y, "max_run": MAX_RUN}
     if problem := read_rle_body(floor, data, end, layout):

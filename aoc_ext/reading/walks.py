@@ -2,7 +2,6 @@
 
 from .._native import Floor, follow_walks
 from ..errors import InputError
-from ..system_memory import require_memory
 from . import number_list
 from .comments_and_titles import WALK_IN_TITLE, without_comments_and_titles
 from .diagnosis import fault, stray_text, word_at
@@ -13,7 +12,7 @@ _EXPECTED = "a step: e, se, sw, w, nw, ne"
 def read(text: str) -> Floor:
     """The floor for the walks in `text`, or an InputError."""
     text = without_comments_and_titles(text, WALK_IN_TITLE)
-    floor = Floor(require_memory)
+    floor = Floor()
     at = follow_walks(floor, text.encode("ascii", "replace"))  # one byte a character, so offsets carry over
     if at < 0:
         return floor

@@ -6,7 +6,6 @@ from .._native import Floor
 from .._native.day24.formats.rle_write import RleBody, concatenate
 from ..limits import MAX_INPUT, MAX_RUN
 from ..reading.rle import RULE
-from ..system_memory import require_memory
 
 
 def _chunks(floor: Floor) -> Iterator[bytes]:
@@ -18,7 +17,7 @@ def _chunks(floor: Floor) -> Iterator[bytes]:
 
 def text(floor: Floor) -> str:
     """The floor, with its position and day."""
-    return concatenate(_chunks(floor), require_memory)
+    return concatenate(_chunks(floor))
 
 
 def file_chunks(floor: Floor) -> Iterator[bytes]:

@@ -74,7 +74,7 @@ def plain_cython(compiled):
 @pytest.fixture
 def ours_without_hash():
     """The bits and `sprint`, with an array for every number."""
-    return lambda turns: Game(array("I", START).tobytes(), lambda size: None, turns).advance_to(turns, None)
+    return lambda turns: Game(array("I", START).tobytes(), turns).advance_to(turns, None)
 
 
 @pytest.fixture

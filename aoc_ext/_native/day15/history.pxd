@@ -27,10 +27,8 @@ cdef struct Sizing:
     double hash_share  # the hash has this / log2(turns) slots for each number past the array
 
 
-cdef int grow_history(
-    History *history, uint64_t turns, const Sizing *sizing, Guard *guard, require_memory
-) except -1 nogil
-cdef int duplicate_history(History *out, const History *source, Guard *reader, require_memory) except -1 nogil
+cdef int grow_history(History *history, uint64_t turns, const Sizing *sizing, Guard *guard) except -1 nogil
+cdef int duplicate_history(History *out, const History *source, Guard *reader) except -1 nogil
 cdef void free_history(History *history) noexcept nogil
 
 

@@ -3,8 +3,9 @@
 from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..common.guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
+from ..common.guard cimport Guard, check_unchanged, poll
 from ..common.machine cimport allocate_zeroed, free_zeroed
+from ..common.memory cimport check_memory, out_of_memory
 
 cdef enum:
     SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for
@@ -23,6 +24,7 @@ cdef int allocate_history(History *history) except -1 nogil:
     """Give a history empty tables of the sizes it states, or none at all."""
     cdef uint64_t size = total_bytes(history)
     history.seen, history.array, history.hash = NULL, NULL, NULL
+    check_memory(size)
     if size <= SIZE_MAX // 2:
         history.seen = <uint64_t *>allocate_zeroed(seen_bytes(history))
         history.array = <uint32_t *>allocate_zeroed(history.array_size * sizeof(uint32_t))
@@ -64,13 +66,12 @@ cdef int copy_history(History *out, const History *source, Guard *guard) except 
     return 0
 
 
-cdef int duplicate_history(History *out, const History *source, Guard *reader, require_memory) except -1 nogil:
+cdef int duplicate_history(History *out, const History *source, Guard *reader) except -1 nogil:
     """Make an empty history the same as `source`. Call `free_history` whether or not this succeeds."""
-    check_memory(require_memory, total_bytes(source))
-    with gil:
-        check_unchanged(reader)
     out[0] = source[0]
     allocate_history(out)
+    with gil:
+        check_unchanged(reader)
     copy_polling(out.seen, source.seen, seen_bytes(source), reader)
     copy_polling(out.array, source.array, source.array_size * sizeof(uint32_t), reader)
     copy_polling(out.hash, source.hash, source.hash_size * sizeof(Entry), reader)
@@ -105,9 +106,7 @@ cdef History planned_sizes(const History *old, uint64_t turns, const Sizing *siz
     return new
 
 
-cdef int allocate_larger(
-    History *out, const History *old, uint64_t turns, const Sizing *sizing, require_memory
-) except -1:
+cdef int allocate_larger(History *out, const History *old, uint64_t turns, const Sizing *sizing) except -1:
     """Allocate tables half as large again as the old ones or, if memory is short, ones that are less large.
 
     Growing by a fixed share keeps the average cost of a turn constant when turns are played one at a time.
@@ -118,22 +117,19 @@ cdef int allocate_larger(
         out[0] = planned_sizes(old, turns, sizing, part)
         size = total_bytes(out)
         try:
-            check_memory(require_memory, size)
             return allocate_history(out)
         except MemoryError:
             if size == total_bytes(&smallest):
                 raise
 
 
-cdef int grow_history(
-    History *history, uint64_t turns, const Sizing *sizing, Guard *guard, require_memory
-) except -1 nogil:
+cdef int grow_history(History *history, uint64_t turns, const Sizing *sizing, Guard *guard) except -1 nogil:
     """Cover `turns`, and leave room in the hash. The new tables go beside the old, so a failure changes nothing."""
     cdef History new
     if turns > UINT32_MAX:
         raise ValueError(f"turn is past the limit of {UINT32_MAX:,}")
     with gil:
-        allocate_larger(&new, history, turns, sizing, require_memory)
+        allocate_larger(&new, history, turns, sizing)
     try:
         if history.turns:
             copy_history(&new, history, guard)

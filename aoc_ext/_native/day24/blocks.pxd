@@ -67,14 +67,14 @@ cdef struct Table:
     size_t slot_count  # a power of two
 
 
-cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nogil
-cdef int reserve_table(Table *table, size_t count, require_memory) except -1 nogil
+cdef int reserve_store(Store *store, size_t count) except -1 nogil
+cdef int reserve_table(Table *table, size_t count) except -1 nogil
 cdef void free_table(Table *table) noexcept nogil
-cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil
+cdef size_t add_block(Table *table, uint64_t key) except 0 nogil
 cdef int copy_table(Table *out, const Table *source, Guard *guard) except -1 nogil
 cdef int link_neighbours(Table *table, Guard *guard) except -1 nogil
-cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except NULL nogil
-cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory) except -1 nogil
+cdef Slot *sorted_slots(const Table *table, Guard *guard) except NULL nogil
+cdef int sort_and_prune(Table *table, Store *spare, Guard *guard) except -1 nogil
 cdef bint covers(const Table *table, const Table *other, Guard *guard) except -1 nogil
 
 
@@ -136,22 +136,22 @@ cdef inline uint64_t columns_of(const Block *block) noexcept nogil:
     return columns
 
 
-cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles, require_memory) except -1 nogil:
+cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles) except -1 nogil:
     """Flip (u + i, v) for each bit i of `tiles`. They must all lie in one block."""
     cdef uint64_t key = key_of(u, v)
     cdef size_t index = find_slot(table, key).index
     if index == 0:
-        index = add_block(table, key, require_memory)
+        index = add_block(table, key)
     table.store.blocks[index].words[word_of(shifted_v(v) % HEIGHT)] ^= tiles << (shifted_u(u) % WIDTH + MARGIN)
     return 0
 
 
-cdef inline int flip_run(Table *table, int64_t u, int64_t v, uint64_t length, require_memory) except -1 nogil:
+cdef inline int flip_run(Table *table, int64_t u, int64_t v, uint64_t length) except -1 nogil:
     """Flip `length` tiles, from (u, v) eastwards."""
     cdef uint64_t piece
     while length:
         piece = min(length, WIDTH - shifted_u(u) % WIDTH)
-        flip_row(table, u, v, (1ULL << piece) - 1, require_memory)
+        flip_row(table, u, v, (1ULL << piece) - 1)
         u, length = u + <int64_t>piece, length - piece
     return 0
 

@@ -7,7 +7,8 @@ from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove, memset
 
-from ..common.guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchanged, out_of_memory, poll
+from ..common.guard cimport Guard, check_unchanged, poll
+from ..common.memory cimport UNCHECKED_BYTES, check_memory, out_of_memory
 
 cdef enum:
     CACHE_LINE = 64
@@ -15,21 +16,19 @@ cdef enum:
     STEP = UNCHECKED_BYTES // (8 * WORDS) + 1
     POLL_EVERY = 4096  # blocks
 
-LARGEST_UNCHECKED = UNCHECKED_BYTES  # for system_memory.py, as Python cannot read a .pxd file
 
-
-cdef void *resized(void *memory, uint64_t old_size, uint64_t size, require_memory) except NULL nogil:
+cdef void *resized(void *memory, uint64_t old_size, uint64_t size) except NULL nogil:
     """realloc moves a large allocation's pages without copying them, so only the increase has to be free."""
-    check_memory(require_memory, size - old_size)
+    check_memory(size - old_size)
     memory = realloc(memory, size) if size <= SIZE_MAX else NULL
     if memory == NULL:
         out_of_memory(size - old_size)
     return memory
 
 
-cdef int resize_store(Store *store, uint64_t capacity, require_memory) except -1 nogil:
+cdef int resize_store(Store *store, uint64_t capacity) except -1 nogil:
     cdef size_t offset = <char *>store.blocks - store.memory, old_size = store.capacity * sizeof(Block)
-    store.memory = <char *>resized(store.memory, old_size, capacity * sizeof(Block) + CACHE_LINE, require_memory)
+    store.memory = <char *>resized(store.memory, old_size, capacity * sizeof(Block) + CACHE_LINE)
     store.blocks = <Block *>(store.memory + -<size_t>store.memory % CACHE_LINE)
     if <char *>store.blocks != store.memory + offset:  # realloc keeps the contents, but not their alignment
         memmove(store.blocks, store.memory + offset, old_size)
@@ -39,7 +38,7 @@ cdef int resize_store(Store *store, uint64_t capacity, require_memory) except -1
     return 0
 
 
-cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nogil:
+cdef int reserve_store(Store *store, size_t count) except -1 nogil:
     """Make room for `count` blocks. A large store grows by a quarter or, if memory is short, by one STEP.
 
     Growing by a fixed share keeps the average cost of adding a block constant.
@@ -47,12 +46,12 @@ cdef int reserve_store(Store *store, size_t count, require_memory) except -1 nog
     if count <= store.capacity:
         return 0
     if store.capacity < 4 * STEP:
-        return resize_store(store, max(count, store.capacity + min(store.capacity + 16, <size_t>STEP)), require_memory)
+        return resize_store(store, max(count, store.capacity + min(store.capacity + 16, <size_t>STEP)))
     with gil:
         try:
-            return resize_store(store, max(count, store.capacity + store.capacity // 4), require_memory)
+            return resize_store(store, max(count, store.capacity + store.capacity // 4))
         except MemoryError:
-            return resize_store(store, max(count, store.capacity + STEP), require_memory)
+            return resize_store(store, max(count, store.capacity + STEP))
 
 
 cdef void rehash(Table *table) noexcept nogil:
@@ -70,18 +69,16 @@ cdef size_t slots_for(size_t count) noexcept nogil:
     return slot_count
 
 
-cdef int reserve_table(Table *table, size_t count, require_memory) except -1 nogil:
+cdef int reserve_table(Table *table, size_t count) except -1 nogil:
     """Make room for `count` blocks."""
     cdef size_t new, old = table.slot_count
     if count > UINT32_MAX:
         out_of_memory(count * sizeof(Block))
-    reserve_store(&table.store, count, require_memory)
+    reserve_store(&table.store, count)
     if 4 * count > old:
         new = slots_for(count)
-        table.places = <Place *>resized(
-            table.places, old * sizeof(Place) // 4, new * sizeof(Place) // 4, require_memory
-        )
-        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), new * sizeof(Slot), require_memory)
+        table.places = <Place *>resized(table.places, old * sizeof(Place) // 4, new * sizeof(Place) // 4)
+        table.slots = <Slot *>resized(table.slots, old * sizeof(Slot), new * sizeof(Slot))
         table.slot_count = new
         rehash(table)
     if table.count == 0:
@@ -96,10 +93,10 @@ cdef void free_table(Table *table) noexcept nogil:
     memset(table, 0, sizeof(Table))
 
 
-cdef size_t add_block(Table *table, uint64_t key, require_memory) except 0 nogil:
+cdef size_t add_block(Table *table, uint64_t key) except 0 nogil:
     """Add a white block for a key that has none, and return its index."""
     cdef size_t index = table.count
-    reserve_table(table, index + 1, require_memory)
+    reserve_table(table, index + 1)
     memset(&table.store.blocks[index], 0, sizeof(Block))
     table.places[index].key, table.places[index].flags = key, 0
     find_slot(table, key)[0] = Slot(key, index)
@@ -158,9 +155,9 @@ cdef void sort_by_byte(Slot *out, const Slot *source, size_t count, int shift) n
         starts[byte] += 1
 
 
-cdef Slot *sorted_slots(const Table *table, Guard *guard, require_memory) except NULL nogil:
+cdef Slot *sorted_slots(const Table *table, Guard *guard) except NULL nogil:
     """The blocks that have black tiles, in reading order and followed by a key of 0. The caller frees them."""
-    cdef Slot *slots = <Slot *>resized(NULL, 0, 2 * table.count * sizeof(Slot), require_memory)
+    cdef Slot *slots = <Slot *>resized(NULL, 0, 2 * table.count * sizeof(Slot))
     cdef size_t i, count = 0
     cdef Slot *result
     cdef int shift
@@ -190,15 +187,15 @@ cdef void drop_if_oversized(Store *store, size_t count) noexcept nogil:
         memset(store, 0, sizeof(Store))
 
 
-cdef int sort_and_prune(Table *table, Store *spare, Guard *guard, require_memory) except -1 nogil:
+cdef int sort_and_prune(Table *table, Store *spare, Guard *guard) except -1 nogil:
     """Drop the white blocks and put the rest in reading order, so that a block's neighbours are in the cache."""
-    cdef Slot *slots = sorted_slots(table, guard, require_memory)
+    cdef Slot *slots = sorted_slots(table, guard)
     cdef size_t i, count = 1
     try:
         while slots[count - 1].key:
             count += 1
         drop_if_oversized(spare, count)
-        reserve_store(spare, count, require_memory)
+        reserve_store(spare, count)
         for i in range(1, count):
             spare.blocks[i] = table.store.blocks[slots[i - 1].index]
             if i % POLL_EVERY == 0:

@@ -13,7 +13,6 @@ cdef class Floor:
     cdef Guard guard
     cdef readonly uint64_t day
     cdef int64_t black  # how many tiles are black, or -1 until they are next counted
-    cdef object require_memory
     cdef public bint mixin_takes_state  # used only in loading a pickle: see `with_kernels` in copying.py
 
     cdef int64_t run_to(self, uint64_t target, progress) except -1

@@ -53,16 +53,15 @@ cdef inline bint is_tile(int64_t x, int64_t y, int64_t limit) noexcept:
 
 
 cdef class Floor:
-    """An all-white floor on `day`. `require_memory(size)` may refuse an allocation.
+    """An all-white floor on `day`.
 
     The methods take and give doubled coordinates (x, y), as HexFloor's do; only the table is addressed by (u, v).
     The caller keeps days and the coordinates that it flips within 2**32, so that no key can overflow.
     """
 
-    def __cinit__(self, require_memory, uint64_t day=0):
-        self.require_memory = require_memory
+    def __cinit__(self, uint64_t day=0):
         self.day = day
-        reserve_table(&self.table, 1, require_memory)
+        reserve_table(&self.table, 1)
 
     def __dealloc__(self):
         free_table(&self.table)
@@ -79,8 +78,8 @@ cdef class Floor:
     def copy(self, bint from_day_0=False):
         cdef Guard reader
         begin_read(&reader, &self.guard)
-        cdef Floor twin = Floor(self.require_memory, 0 if from_day_0 else self.day)
-        reserve_table(&twin.table, self.table.count, self.require_memory)
+        cdef Floor twin = Floor(0 if from_day_0 else self.day)
+        reserve_table(&twin.table, self.table.count)
         check_unchanged(&reader)
         copy_table(&twin.table, &self.table, &reader)
         twin.black = self.black
@@ -159,7 +158,7 @@ cdef class Floor:
         cdef int64_t u = (x + y) // 2, v = y, black = self.black
         begin_work(&self.guard)
         try:
-            flip_row(&self.table, u, v, 1, self.require_memory)
+            flip_row(&self.table, u, v, 1)
             self.changed()
             if black >= 0:  # keep the count, so that flipping and counting in turn stays cheap
                 self.black = black + (1 if is_black(&self.table, u, v) else -1)
@@ -241,9 +240,9 @@ cdef class Floor:
         # leaves each thread at least 64 blocks of a sweep, which is pool.pyx's VISITS_A_THREAD divided by that eight.
         sweep.expected = min(sweep.expected + 1, (target - self.day) // days, 8ULL)
         self.changed()  # before the sweep, because even one that fails may move the blocks
-        sweep_days(sweep, days, self.require_memory)
+        sweep_days(sweep, days)
         self.day += days
-        return find_period(&sweep.repeats, &self.table, self.day, &self.guard, self.require_memory)
+        return find_period(&sweep.repeats, &self.table, self.day, &self.guard)
 
     cdef int64_t black_count(self) except -1:
         cdef uint64_t black

@@ -25,19 +25,17 @@ cdef inline RepeatCheck new_check(const Table *table, uint64_t day) noexcept nog
     return check
 
 
-cdef inline int take_copy(Table *out, const Table *table, Guard *guard, require_memory) except -1 with gil:
+cdef inline int take_copy(Table *out, const Table *table, Guard *guard) except -1 with gil:
     try:
         with nogil:
-            reserve_table(out, table.count, require_memory)
+            reserve_table(out, table.count)
             copy_table(out, table, guard)
     except MemoryError:  # without a copy no repeat is found, and the floor is run day after day
         free_table(out)
     return 0
 
 
-cdef inline int64_t find_period(
-    RepeatCheck *check, const Table *table, uint64_t day, Guard *guard, require_memory
-) except -1 nogil:
+cdef inline int64_t find_period(RepeatCheck *check, const Table *table, uint64_t day, Guard *guard) except -1 nogil:
     """A number of days after which the floor repeats itself, or 0 if none is known yet."""
     if table.count == 1:  # the floor has died out
         return 1
@@ -47,6 +45,6 @@ cdef inline int64_t find_period(
     if day - check.since >= check.wait:
         free_table(&check.copy)
         if check.most <= check.most_before:
-            take_copy(&check.copy, table, guard, require_memory)
+            take_copy(&check.copy, table, guard)
         check.since, check.wait, check.most_before, check.most = day, 2 * check.wait, check.most, 0
     return 0

@@ -16,4 +16,4 @@ cdef struct Sweep:  # what one run of a floor works with
     int64_t *counts  # NULL, or a zero for each day of the next sweep, to which that day's black tiles are added
     RepeatCheck repeats
 
-cdef int sweep_days(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil
+cdef int sweep_days(Sweep *sweep, Py_ssize_t days) except -1 nogil

@@ -82,23 +82,23 @@ cdef void try_stretch(const void *shared, size_t first, size_t end) noexcept nog
             visit_stretch(job, i, i + 1)
 
 
-cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days, require_memory) except -1 nogil:
+cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days) except -1 nogil:
     """Visit absent blocks, writing them just past the end of tomorrow's, and add those that will have black tiles."""
     # A later batch of tries finds the blocks that this one adds. They are white today, and their index is above every
     # asker's, so they change no result.
     cdef size_t i, index
-    reserve_store(sweep.spare, sweep.table.count + count, require_memory)
+    reserve_store(sweep.spare, sweep.table.count + count)
     cdef Job job = Job(visitor(), sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counts)
     share_range(&sweep.pool, try_stretch, &job, 0, count)
     # Blocks move within one array. That is safe only in rising order, since a block never moves to a higher index.
     for i in range(count):
         if tries[i].flags != WHITE:
-            index = add_block(sweep.table, tries[i].key, require_memory)
+            index = add_block(sweep.table, tries[i].key)
             sweep.spare.blocks[index] = job.tomorrow[i]
     return poll(sweep.guard)
 
 
-cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
+cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days) except -1 nogil:
     """Try each absent block that the visits found to be within reach. Returns how many visits ended white."""
     cdef const Table *table = sweep.table
     cdef Place[TRIES + 8] tries  # TRIES is checked only between blocks, and one block may ask for all eight sides
@@ -111,20 +111,20 @@ cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days, require_memory) except -1 
             tries[gathered].key, tries[gathered].around[4] = key_beside(table.places[i].key, lowest_bit(sides)), i
             gathered, sides = gathered + 1, sides & (sides - 1)
         if gathered >= TRIES or i == count - 1:
-            try_blocks(sweep, tries, gathered, days, require_memory)
+            try_blocks(sweep, tries, gathered, days)
             gathered = 0
     return white
 
 
-cdef int sweep_days(Sweep *sweep, Py_ssize_t days, require_memory) except -1 nogil:
+cdef int sweep_days(Sweep *sweep, Py_ssize_t days) except -1 nogil:
     """Run the floor for 1 to MARGIN days. If this raises an exception, the table still holds today's tiles."""
     cdef Table *table = sweep.table
     cdef size_t unordered = table.count - table.ordered if table.count > CACHED else 0
     if 4 * (table.white + unordered) > table.count:
-        sort_and_prune(table, sweep.spare, sweep.guard, require_memory)
+        sort_and_prune(table, sweep.spare, sweep.guard)
     link_neighbours(table, sweep.guard)
-    reserve_store(sweep.spare, table.count, require_memory)
+    reserve_store(sweep.spare, table.count)
     visit_all(sweep, days)
-    table.white = spread(sweep, days, require_memory)
+    table.white = spread(sweep, days)
     table.store, sweep.spare[0] = sweep.spare[0], table.store
     return 0

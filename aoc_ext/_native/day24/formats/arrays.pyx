@@ -8,7 +8,8 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release
 from libc.stdint cimport int64_t, uint64_t
 
 from ...common.bits cimport lowest_bit
-from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
+from ...common.guard cimport Guard, begin_read, check_unchanged, poll
+from ...common.memory cimport check_memory
 from ..blocks cimport HEIGHT, MARGIN, Table, first_u, first_v, flip_row, is_black, word_of
 from ..floor cimport Floor
 
@@ -32,7 +33,7 @@ def add_tiles(Floor floor not None, array, int64_t limit):
             if not (-limit <= x <= limit and -limit <= y <= limit) or (x + y) & 1:
                 return i
             if not is_black(&floor.table, (x + y) // 2, y):
-                flip_row(&floor.table, (x + y) // 2, y, 1, floor.require_memory)
+                flip_row(&floor.table, (x + y) // 2, y, 1)
     finally:
         PyBuffer_Release(&view)
     return None
@@ -62,7 +63,7 @@ def to_array(Floor floor not None, allocate):
     with cython.critical_section(floor):
         begin_read(&reader, &floor.guard)
         count = floor.black_count()
-        check_memory(floor.require_memory, count * sizeof(Tile))
+        check_memory(count * sizeof(Tile))
         array = allocate(count)
         PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
         try:

@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ...common.bits cimport bit_count
-from ...common.guard cimport check_memory
+from ...common.memory cimport check_memory
 from ..blocks cimport Block, flip_run, key_of, reserve_table
 from ..floor cimport Floor
 
@@ -25,10 +25,9 @@ cdef class Census:
 
     cdef bytearray groups  # from the pattern's left edge, as far east as any run has reached
     cdef uint64_t left, blocks, check_at
-    cdef object require_memory
 
-    def __cinit__(self, int64_t min_u, require_memory):
-        self.groups, self.left, self.require_memory = bytearray(), <uint32_t>key_of(min_u, 0), require_memory
+    def __cinit__(self, int64_t min_u):
+        self.groups, self.left = bytearray(), <uint32_t>key_of(min_u, 0)
         self.check_at = 1 << 26  # blocks
 
     cdef int add(self, uint64_t first_key, uint64_t last_key) except -1:
@@ -47,7 +46,7 @@ cdef class Census:
             group.touched |= bits
             column += count
         if self.blocks > self.check_at:  # counting all of a far larger floor would take minutes
-            check_memory(self.require_memory, self.blocks * sizeof(Block))
+            check_memory(self.blocks * sizeof(Block))
             self.check_at *= 2
         return 0
 
@@ -57,11 +56,11 @@ def read_rle_body(Floor floor not None, bytes text not None, Py_ssize_t at, Layo
 
     Returns None, or the offset of a bad item and a code for what is wrong with it. reading/rle.py has the messages.
     """
-    cdef Census census = Census(layout.min_u, floor.require_memory)
+    cdef Census census = Census(layout.min_u)
     problem = scan(census, None, text, at, layout)
     if problem is None:
         # Reserving every block now means that too large a floor is refused before any of it is built.
-        reserve_table(&floor.table, census.blocks + 1, floor.require_memory)
+        reserve_table(&floor.table, census.blocks + 1)
         floor.changed()
         scan(None, floor, text, at, layout)
     return problem
@@ -108,7 +107,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
             if floor is None:
                 census.add(key_of(u, v), key_of(u + count - 1, v))
             else:
-                flip_run(&floor.table, u, v, count, floor.require_memory)
+                flip_run(&floor.table, u, v, count)
         unpolled += count
         if unpolled > 1 << 16:  # asking after every item would take a quarter of the time
             unpolled = 0

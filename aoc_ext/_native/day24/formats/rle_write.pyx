@@ -9,7 +9,8 @@ from libc.string cimport memcpy
 
 from ...common.bits cimport highest_bit, lowest_bit
 from ...common.digits cimport put_number
-from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
+from ...common.guard cimport Guard, begin_read, check_unchanged, poll
+from ...common.memory cimport check_memory
 from ..blocks cimport HEIGHT, MARGIN, Block, Slot, columns_of, first_u, first_v, sorted_slots, word_of
 from ..floor cimport Floor
 
@@ -86,7 +87,7 @@ cdef class RleBody:
         with cython.critical_section(floor):
             begin_read(&self.reader, &floor.guard)
             self.floor = floor
-            self.slots = self.row_start = self.slot = sorted_slots(&floor.table, &self.reader, floor.require_memory)
+            self.slots = self.row_start = self.slot = sorted_slots(&floor.table, &self.reader)
             if self.slots.key:
                 self.measure()
         self.output = Output(NULL, 0, self.min_u, self.min_u, self.min_v, 0, max_run)
@@ -146,7 +147,7 @@ cdef class RleBody:
         return self.chunk[:output.at - self.chunk]
 
 
-def concatenate(chunks, require_memory):
+def concatenate(chunks):
     """ASCII chunks as one str. It grows in place, whereas `join` would hold all of the text in memory twice."""
     cdef Py_ssize_t size = 0, room = 1
     cdef PyObject *text = PyUnicode_New(room, 127)
@@ -154,7 +155,7 @@ def concatenate(chunks, require_memory):
     try:
         for chunk in chunks:
             if size + len(chunk) > room:
-                check_memory(require_memory, len(chunk) + room // 8)
+                check_memory(len(chunk) + room // 8)
                 room += len(chunk) + room // 8
                 PyUnicode_Resize(&text, room)
             memcpy(<char *>PyUnicode_DATA(text) + size, <const char *>chunk, len(chunk))
@@ -163,3 +164,8 @@ def concatenate(chunks, require_memory):
         return <object>text
     finally:
         Py_XDECREF(text)
+
+
+def check_room(uint64_t size):
+    """`check_memory` for Python code, which cannot read a .pxd file."""
+    check_memory(size)

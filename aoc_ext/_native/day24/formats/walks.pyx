@@ -168,7 +168,7 @@ cdef Py_ssize_t follow(Floor floor, Reader *reader) except -2 nogil:
                 return reader.at
         for i in range(reader.count):
             u = <int32_t>reader.ends[i]
-            flip_row(&floor.table, u, (reader.ends[i] - u) >> 32, 1, floor.require_memory)
+            flip_row(&floor.table, u, (reader.ends[i] - u) >> 32, 1)
         poll(&floor.guard)
     return -1
 

@@ -2,17 +2,13 @@
 
 import os
 
-from ._native.day24.blocks import LARGEST_UNCHECKED
-
 # Where each cgroup version is mounted, its files for the limit and the usage, and its prefix for the statistics.
 _CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
 _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
 
 
 def require_memory(size: int) -> None:
-    """Raise MemoryError unless `size` more bytes are available."""
-    if size <= LARGEST_UNCHECKED:
-        return
+    """Raise MemoryError unless `size` more bytes are available. The kernels ask through common/memory.pxd."""
     room, source = min(headrooms(), default=(size, ""))
     if size > room:
         needed, left = -(-size // 2**20), max(room, 0) // 2**20  # rounded up and down, so that they always differ
