@@ -38,8 +38,8 @@ class _Reader:
         self.separator: str | None = None  # what stands between the first two numbers
         self.opened: list[tuple[int, int]] = []  # each open bracket or quote: its offset, and the numbers before it
         self.closed = False  # a bracket or quote has closed around the whole list
-        self.bracketed = 0  # how many numbers in a row, from the first, have brackets of their own
-        self.label = len(text)  # the offset of the first bracket that goes round one number alone
+        self.has_brackets = bytearray()  # for each number, whether it has brackets of its own
+        self.first_bracket = len(text)  # where the first of those brackets opens, for the message
 
     def read(self, end: int) -> "array[int]":
         for token in re.finditer(_TOKEN, self.text):
@@ -51,13 +51,15 @@ class _Reader:
                 number = self.value(token.group(), token.start())
                 self.check_gap(token.group(), token.start())
                 self.numbers.append(number)
+                self.has_brackets.append(False)
                 self.previous, self.gap_start = token.group(), token.end()
         if self.opened:
             raise fault(self.text, self.opened[-1][0], "the bracket or quote at {} is never closed")
         if not self.numbers:
             raise InputError(f"the input holds no number: expected {_EXPECTED}")
-        if self.label < len(self.text) and self.bracketed < len(self.numbers):
-            raise fault(self.text, self.label, "{} may be a label or a note, since only some numbers are in brackets")
+        if any(self.has_brackets) and not all(self.has_brackets):
+            problem = "{} may be a label or a note, since only some numbers are in brackets"
+            raise fault(self.text, self.first_bracket, problem)
         return self.numbers
 
     def wrapper(self, character: str, at: int) -> None:
@@ -68,8 +70,8 @@ class _Reader:
             if inside > 1 and before:
                 raise fault(self.text, opener, "{} encloses part of the list: expected one number or all of them")
             if inside == 1 and character in ")]}":
-                self.label = min(self.label, opener)
-                self.bracketed += before == self.bracketed
+                self.has_brackets[-1] = True
+                self.first_bracket = min(self.first_bracket, opener)
             self.closed |= inside > 1
             self.opened.pop()
         elif character in _CLOSERS and len(self.opened) < 8:
