@@ -2,15 +2,11 @@
 
 import io
 import os
-import sys
 
 from ..checks import check_size
 from ..errors import InputError
 from ..limits import MAX_INPUT
 from .options import Options
-
-# How much of a line a terminal holds. It drops the rest, and tells nobody. The last figure is for macOS and the BSDs.
-_TERMINAL_LINE = {"linux": 4095, "win32": 510}.get(sys.platform, 1023)
 
 
 def read_input(options: Options) -> bytes:
@@ -28,7 +24,9 @@ def read_input(options: Options) -> bytes:
             while data.tell() <= MAX_INPUT and (chunk := file.read(1 << 16)):
                 data.write(chunk)
             if file.isatty():  # this waits until all is read, so that the rest of a paste does not go to the shell
-                _finish_typed_input(data.getvalue())
+                from .terminal import finish_typed_input
+
+                finish_typed_input(data.getvalue())
     except OSError as error:
         if isinstance(error, IsADirectoryError) or os.path.isdir(options.file):  # Windows says "Permission denied"
             raise InputError("this is a folder (a directory), not a file") from None
@@ -37,20 +35,6 @@ def read_input(options: Options) -> bytes:
     if chunk is None:
         raise InputError("it is non-blocking and has not ended, so more may come: give a file, or a blocking pipe")
     return data.getvalue()
-
-
-def _finish_typed_input(data: bytes) -> None:
-    """End the last line on the screen, so that nothing printed joins it. Then refuse a line that may have been cut."""
-    if data and not data.endswith(b"\n"):
-        for terminal in filter(os.isatty, (0, 2)):
-            try:
-                os.write(terminal, b"\n")
-                break
-            except OSError:  # after `< /dev/tty`, standard input is open only for reading
-                continue
-    for number, line in enumerate(data.split(b"\n"), 1):  # a CR does not end a terminal's line
-        if len(line) >= _TERMINAL_LINE // 2:  # Backspace may have shortened a line after it was cut
-            raise InputError(f"line {number} is so long that a terminal may have cut it: use a file or a pipe")
 
 
 def _is_the_input(path: str, options: Options, status: os.stat_result) -> bool:
