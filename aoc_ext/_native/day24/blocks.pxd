@@ -33,7 +33,7 @@ cdef enum:
     MARGIN = 8
     WIDTH = 64 - 2 * MARGIN
     LANES = 8
-    BAND = 12  # vectors.h has the same number
+    BAND = 12
     WORDS = LANES * BAND
     HEIGHT = WORDS - 2 * MARGIN
 

@@ -12,7 +12,7 @@
  *       2     0     1     0 or 3                     2 or 3; or 1, and the tile is white
  *       3     1     0     never
  */
-EVOLVE_BLOCK(uint64_t *words, ptrdiff_t days, int first, int last) {
+EVOLVE_BLOCK(uint64_t *words, int band, ptrdiff_t days, int first, int last) {
     enum { STEP = sizeof(VECTOR) / 8 };
     int count = (last - first) / STEP + 1; /* vectors, which cover the lanes from `first` to `last` */
     words += first < 8 - count * STEP ? first : 8 - count * STEP;
@@ -20,7 +20,7 @@ EVOLVE_BLOCK(uint64_t *words, ptrdiff_t days, int first, int last) {
     for (; days > 0; days--) {
         VECTOR over_band[8 / STEP], under_band[8 / STEP];
         for (int lane = 0; lane < count * STEP; lane += STEP) {
-            over_band[lane / STEP] = LOAD(words + 8 * (AOC_BAND - 1) + lane - 1);
+            over_band[lane / STEP] = LOAD(words + 8 * (band - 1) + lane - 1);
             under_band[lane / STEP] = LOAD(words + lane + 1);
         }
 #pragma GCC unroll 1
@@ -29,8 +29,8 @@ EVOLVE_BLOCK(uint64_t *words, ptrdiff_t days, int first, int last) {
             VECTOR across = XOR(row, LEFT(row)), slant = XOR(above, LEFT(row));
             VECTOR upper_odd = XOR(slant, LEFT(above)), upper_mixed = OR(slant, XOR(above, LEFT(above)));
 #pragma GCC unroll 12
-            for (int i = 0; i < AOC_BAND; i++) {
-                VECTOR below = i + 1 < AOC_BAND ? LOAD(words + 8 * (i + 1) + lane) : under_band[lane / STEP];
+            for (int i = 0; i < band; i++) {
+                VECTOR below = i + 1 < band ? LOAD(words + 8 * (i + 1) + lane) : under_band[lane / STEP];
                 VECTOR below_west = LEFT(below), below_across = XOR(below, below_west);
                 slant = XOR(row, below_west);
                 VECTOR lower_odd = RIGHT(XOR(slant, below)), lower_mixed = RIGHT(OR(slant, below_across));

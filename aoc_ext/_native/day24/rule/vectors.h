@@ -1,10 +1,9 @@
-/* Copies of plain.pxd's rule, in vector code that compilers do not find by themselves. Declared in visit.pxd. */
+/* Copies of plain.pxd's rule, in vector code that compilers do not find by themselves. Declared in visit.pxd.
+ * Their `band` is always BAND, which the compiler treats as a constant once it has inlined them. */
 #ifndef AOC_EXT_VECTORS_H
 #define AOC_EXT_VECTORS_H
 
 #include "common/machine.h"
-
-enum { AOC_BAND = 12 }; /* BAND in blocks.pxd */
 
 /* GCC's and Clang's own vector type becomes SSE2 on x86-64 and NEON on Arm. */
 #ifdef AOC_GNU
@@ -23,7 +22,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #include "day_loop.h"
 #else /* Each abort() in this file stands for code that this system lacks, and so never chooses. */
 #define AOC_HAS_128 0
-#define aoc_evolve_block_128(words, days, first, last) abort()
+#define aoc_evolve_block_128(words, band, days, first, last) abort()
 #endif
 
 #ifdef AOC_X86_64
@@ -41,7 +40,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 #define RIGHT(a) _mm256_srli_epi64(a, 1)
 #include "day_loop.h"
 #else
-#define aoc_evolve_block_avx2(words, days, first, last) abort()
+#define aoc_evolve_block_avx2(words, band, days, first, last) abort()
 #endif
 
 #ifdef AOC_AVX512
@@ -49,16 +48,16 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
  * `next_row` is one instruction: any function of three bits, named by its truth table. */
 enum { AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
 
-AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, ptrdiff_t days) {
-    __m512i rows[AOC_BAND];
-    for (int i = 0; i < AOC_BAND; i++) rows[i] = _mm512_load_si512(words + 8 * i);
+AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, int band, ptrdiff_t days) {
+    __m512i rows[band];
+    for (int i = 0; i < band; i++) rows[i] = _mm512_load_si512(words + 8 * i);
 #pragma GCC unroll 1 /* eight copies would overflow the cache of decoded instructions */
     for (; days > 0; days--) {
-        __m512i above = _mm512_alignr_epi64(rows[AOC_BAND - 1], rows[AOC_BAND - 1], 7);
+        __m512i above = _mm512_alignr_epi64(rows[band - 1], rows[band - 1], 7);
         __m512i under_band = _mm512_alignr_epi64(rows[0], rows[0], 1);
 #pragma GCC unroll 12
-        for (int i = 0; i < AOC_BAND; i++) {
-            __m512i row = rows[i], below = i + 1 < AOC_BAND ? rows[i + 1] : under_band;
+        for (int i = 0; i < band; i++) {
+            __m512i row = rows[i], below = i + 1 < band ? rows[i + 1] : under_band;
             __m512i north_west = _mm512_add_epi64(above, above), west = _mm512_add_epi64(row, row);
             __m512i south_east = _mm512_srli_epi64(below, 1), east = _mm512_srli_epi64(row, 1);
             __m512i upper_one = _mm512_ternarylogic_epi64(above, north_west, west, AOC_ODD);
@@ -71,10 +70,10 @@ AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, ptrdiff_t
             above = row;
         }
     }
-    for (int i = 0; i < AOC_BAND; i++) _mm512_store_si512(words + 8 * i, rows[i]);
+    for (int i = 0; i < band; i++) _mm512_store_si512(words + 8 * i, rows[i]);
 }
 #else
-#define aoc_evolve_block_avx512(words, days) abort()
+#define aoc_evolve_block_avx512(words, band, days) abort()
 #endif
 
 #endif

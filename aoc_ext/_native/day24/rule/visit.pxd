@@ -14,9 +14,9 @@ from .plain cimport evolve_block_plain, majority
 
 cdef extern from "day24/rule/vectors.h" nogil:
     bint HAS_128 "AOC_HAS_128"
-    void evolve_block_128 "aoc_evolve_block_128" (uint64_t *words, Py_ssize_t days, int first, int last)
-    void evolve_block_avx2 "aoc_evolve_block_avx2" (uint64_t *words, Py_ssize_t days, int first, int last)
-    void evolve_block_avx512 "aoc_evolve_block_avx512" (uint64_t *words, Py_ssize_t days)
+    void evolve_block_128 "aoc_evolve_block_128" (uint64_t *words, int band, Py_ssize_t days, int first, int last)
+    void evolve_block_avx2 "aoc_evolve_block_avx2" (uint64_t *words, int band, Py_ssize_t days, int first, int last)
+    void evolve_block_avx512 "aoc_evolve_block_avx512" (uint64_t *words, int band, Py_ssize_t days)
 
 cdef enum Backend:
     PLAIN
@@ -55,11 +55,11 @@ cdef inline int last_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil
 cdef inline void evolve_block(uint64_t *words, Py_ssize_t days, Backend backend) noexcept nogil:
     """Run a block with its margins for some days, in place."""
     if backend == AVX512:
-        evolve_block_avx512(words, days)
+        evolve_block_avx512(words, BAND, days)
     elif backend == AVX2:
-        evolve_block_avx2(words, days, first_lane(words, days), last_lane(words, days))
+        evolve_block_avx2(words, BAND, days, first_lane(words, days), last_lane(words, days))
     elif backend == PORTABLE and HAS_128:
-        evolve_block_128(words, days, first_lane(words, days), last_lane(words, days))
+        evolve_block_128(words, BAND, days, first_lane(words, days), last_lane(words, days))
     else:
         evolve_block_plain(words, days)
 
