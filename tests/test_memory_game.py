@@ -68,6 +68,13 @@ def test_long_runs_across_laps_and_growth(start, min_array):
     assert game.take(30_000).tolist() == expected[300_000:]
 
 
+def test_a_sprint_never_passes_its_target():
+    """Late in a game, a run of small numbers is often long enough to carry a sprint furthest past its stop."""
+    expected, game = spoken([0, 3, 6], 300_000), MemoryGame([0, 3, 6])
+    for turn in range(100_000, 300_000, 37):
+        assert (game.advance_to(turn), game.turn) == (expected[turn - 1], turn)
+
+
 def test_a_hash_that_fills_up_is_enlarged(check_with):
     start, sizes = [0, 3, 6], []
     check_with(sizes.append)
