@@ -45,6 +45,16 @@ def test_stripes(backend):
     assert listed(floor, 9)[0] == stepped(floor, 9)
 
 
+def test_a_long_row_in_any_place_spreads_by_a_row_a_day(backend):
+    """No floor spreads faster, so this one shows a visit that skips a lane which it should have run."""
+    black = {(x, 0) for x in range(0, 80, 2)}
+    last_day = after(black, 16)
+    for down in range(96):
+        floor = HexFloor((x + down, y + down) for x, y in black)
+        floor.advance_to(16)
+        assert floor == {(x + down, y + down) for x, y in last_day}
+
+
 def test_tiles_that_enter_a_block_and_leave_it_within_one_visit_count_once(backend):
     for dx in range(-8, 8, 2):
         for dy in range(-4, 4, 2):

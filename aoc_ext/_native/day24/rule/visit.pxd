@@ -39,7 +39,7 @@ cdef inline int first_lane(const uint64_t *words, Py_ssize_t days) noexcept nogi
     for lane in range(LANES):
         for row in range(BAND):
             if words[row * LANES + lane]:
-                return lane - (lane > 0 and row < days)
+                return max(lane * BAND + row - days, 0) // BAND
     return 0
 
 
@@ -48,7 +48,7 @@ cdef inline int last_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil
     for lane in reversed(range(LANES)):
         for row in reversed(range(BAND)):
             if words[row * LANES + lane]:
-                return lane + (lane < LANES - 1 and row + days >= BAND)
+                return min(lane * BAND + row + days, WORDS - 1) // BAND
     return 0
 
 
