@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from .bits cimport lowest_bit
 
 cdef enum:
-    MAX_DIGITS = 24  # room enough for any number, and for the spare bytes that are written after it
+    MAX_DIGITS = 24  # room for any number and the spare bytes written after it; needs `18 <= MAX_DIGITS <= 1024`
 
 
 cdef inline uint64_t eight_digits(uint64_t number) noexcept nogil:

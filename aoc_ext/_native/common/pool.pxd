@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 from .threads cimport Thread
 
 cdef enum:
-    MAX_THREADS = 64
+    MAX_THREADS = 64  # a pool is on the stack, so this needs `1 <= MAX_THREADS <= 1024`
 
 ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 

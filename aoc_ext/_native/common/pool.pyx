@@ -13,9 +13,9 @@ from libc.stdint cimport int64_t, uint64_t
 from .threads cimport exchange, fetch_add, join_thread, sleep_briefly, start_thread, yield_core
 
 cdef enum:
-    VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves
-    BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too
-    STRETCHES_A_THREAD = 6
+    VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves; needs `VISITS_A_THREAD >= 1`
+    BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too; needs `BLOCKS_A_STRETCH >= 1`
+    STRETCHES_A_THREAD = 6  # needs `STRETCHES_A_THREAD >= 1`
     STACK = 1 << 18
     LOOKS_BEFORE_SLEEP = 4000  # after looking for work this often in vain, a thread sleeps between looks
 

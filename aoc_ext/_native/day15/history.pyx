@@ -8,7 +8,7 @@ from ..common.machine cimport allocate_zeroed, free_zeroed
 from ..common.memory cimport check_memory, out_of_memory
 
 cdef enum:
-    SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for
+    SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for; needs `SPARE_PART >= 1`
     HASH_SLACK = 16384  # spare slots, so that a short game's rounds are not cut short by a nearly full hash
 
 

@@ -30,12 +30,12 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 from ..common.guard cimport Guard
 
 cdef enum:
-    MARGIN = 8
-    WIDTH = 64 - 2 * MARGIN
-    LANES = 8
-    BAND = 12
-    WORDS = LANES * BAND
-    HEIGHT = WORDS - 2 * MARGIN
+    MARGIN = 8  # `Floor.bounds` takes HEIGHT to be at most twice WIDTH, so this needs `1 <= MARGIN <= 16`
+    WIDTH = 64 - 2 * MARGIN  # a row and its margins fill one word, so this needs `WIDTH + 2 * MARGIN == 64`
+    LANES = 8  # the C day loops are written for the eight words of an AVX-512 vector, so this needs `LANES == 8`
+    BAND = 12  # `count_inside` takes four rows at a time and counts up to 15, so this needs `BAND in (4, 8, 12)`
+    WORDS = LANES * BAND  # needs `WORDS == LANES * BAND`
+    HEIGHT = WORDS - 2 * MARGIN  # one block fills a margin, so this needs `MARGIN <= HEIGHT == WORDS - 2 * MARGIN`
 
 cdef struct Block:
     uint64_t[WORDS] words

@@ -11,10 +11,10 @@ from ..common.guard cimport Guard, check_unchanged, poll
 from ..common.memory cimport UNCHECKED_BYTES, check_memory, out_of_memory
 
 cdef enum:
-    CACHE_LINE = 64
+    CACHE_LINE = 64  # blocks are aligned to this; needs `CACHE_LINE in range(8, 4097, 8)`
     # A large store grows by at least this many blocks. Smaller steps would never be checked against free memory.
     STEP = UNCHECKED_BYTES // (8 * WORDS) + 1
-    POLL_EVERY = 4096  # blocks
+    POLL_EVERY = 4096  # blocks; needs `POLL_EVERY >= 1`
 
 
 cdef void *resized(void *memory, uint64_t old_size, uint64_t size) except NULL nogil:

@@ -20,9 +20,9 @@ from .rule.backends cimport WHITE, Visit, visitor
 
 cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched
-    ROUND = 1 << 15  # how many blocks are visited between two checks for Ctrl-C
+    ROUND = 1 << 15  # how many blocks are visited between two checks for Ctrl-C; needs `1 <= ROUND <= 2**20`
     CACHED = 512  # a floor with no more blocks than this fits in the cache, so their order does not matter
-    TRIES = 256  # how many absent blocks are gathered before they are tried
+    TRIES = 256  # how many absent blocks are gathered on the stack before they are tried; needs `0 <= TRIES <= 8192`
 
 cdef struct Job:
     Visit visit

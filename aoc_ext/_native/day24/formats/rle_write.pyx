@@ -22,8 +22,8 @@ cdef extern from "Python.h":  # with plain pointers, because a string can be res
 
 cdef enum:
     LINE = 70
-    CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read
-    WORD_BYTES = 512  # the items for one word never take more bytes than this
+    CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read; needs `1 <= CHUNK <= 2**24`
+    WORD_BYTES = 512  # the items for one word never take more bytes than this; needs `256 <= WORD_BYTES <= 2**24`
 
 cdef struct Output:
     char *at
