@@ -63,8 +63,7 @@ class MemoryGame(KernelOwner, Iterator[int]):
         elif _importer not in (0, os.getpid()):  # the imports would wait for ever for a thread that is not here
             raise RuntimeError("this process was forked as another thread began its first plot: fork earlier or later")
         from ._native.day15.histogram import Histogram
-        from .writing import plot_lock  # noqa: F401  # from here on, a fork waits for a plot
-        from .writing.export import plot_game
+        from .writing.plotting import plot_game  # from here on, a fork waits for a plot
 
         _importer = 0
         plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), path, progress)

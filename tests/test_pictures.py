@@ -340,7 +340,7 @@ def turn_labels(turns):
     counts = np.ones((600, 400))
     counts[:, 0] = turns // 600
     with style.context("default"):
-        figure = sequence._figure(Histogram(MemoryGame([0])._game, turns), counts)
+        figure = sequence.make_figure(Histogram(MemoryGame([0])._game, turns), counts)
         figure.draw_without_rendering()
         return [label for label in figure.axes[0].get_xticklabels() if 0 <= label.get_position()[0] <= turns]
 

@@ -102,7 +102,7 @@ class Day15(Puzzle):
         os.environ.pop("MPLBACKEND", None)
         from matplotlib import rc_context, rcParamsDefault  # its `style` would read every style file of the user's
 
-        from ..writing.export import plot_game
+        from ..writing.plotting import plot_game
 
         assert self.histogram
         # A user's settings may need LaTeX, for one. With a fixed salt for its ids and no date, an SVG never varies.

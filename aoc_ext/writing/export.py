@@ -1,7 +1,6 @@
-"""Write a floor or a game in the format that a file's extension names."""
+"""Write a floor in the format that a file's extension names."""
 
 from .._native import Floor, Progress
-from .._native.day15.histogram import Histogram
 from . import formats
 from .files import Path, replace
 
@@ -30,13 +29,3 @@ def animate_floor(floor: Floor, path: Path, end: int, progress: Progress) -> Non
     from . import floor_raster
 
     replace(path, [floor_raster.gif(floor, end, progress)])
-
-
-def plot_game(histogram: Histogram, path: Path, progress: Progress, dated: bool = True) -> None:
-    suffix = formats.check(15, path)
-    from . import plot_lock
-
-    with plot_lock.lock:
-        from . import sequence
-
-    replace(path, [sequence.plot(histogram, suffix[1:], progress, dated)])

@@ -1,8 +1,5 @@
 """Day 15's sequence as a plot: a dot for each turn, or their density once there are too many to tell apart."""
 
-import io
-import os
-
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.colors import LogNorm
@@ -11,38 +8,10 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from .._native import Progress
 from .._native.day15.histogram import Histogram
-from . import plot_lock
 from .captions import opening, quantity
 
 MAX_DOTS = 20_000
-
-_inline_before: list[bool] = []  # the program's own svg.image_inline, while a plot has replaced it
-
-
-def _restore_settings() -> None:
-    """`rc_context` would restore every setting, and so undo what other threads set meanwhile."""
-    while _inline_before:
-        rcParams["svg.image_inline"] = _inline_before.pop()
-
-
-if hasattr(os, "register_at_fork"):  # a child of the plotting thread itself may never come to the end of that plot
-    os.register_at_fork(after_in_child=_restore_settings)
-
-
-def plot(histogram: Histogram, file_format: str, progress: Progress, dated: bool) -> bytes:
-    """The file's content, drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
-    counts = histogram.finish(progress) if histogram.turns > MAX_DOTS else None
-    file = io.BytesIO()
-    with plot_lock.lock:
-        _inline_before.append(rcParams["svg.image_inline"])
-        try:
-            rcParams["svg.image_inline"] = True
-            _figure(histogram, counts).savefig(file, format=file_format, metadata=None if dated else {"Date": None})
-        finally:
-            _restore_settings()
-    return file.getvalue()
 
 
 def _title(histogram: Histogram, shown: int = 10) -> str:
@@ -58,7 +27,7 @@ def _shorten(title: Text, histogram: Histogram, width: float) -> None:
         title.set_text(_title(histogram, shown))
 
 
-def _figure(histogram: Histogram, counts: memoryview | None) -> Figure:
+def make_figure(histogram: Histogram, counts: memoryview | None) -> Figure:
     game, turns = histogram.game, histogram.turns
     figure = Figure(figsize=(9, 5.5), dpi=120, layout="constrained")  # not pyplot, which could open a window
     axes = figure.subplots()
