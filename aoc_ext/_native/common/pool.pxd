@@ -2,7 +2,18 @@
 
 from libc.stdint cimport int64_t
 
-from .threads cimport Thread
+
+cdef extern from "common/threads.h" nogil:
+    ctypedef struct Thread "aoc_thread":
+        void (*work)(void *job) noexcept nogil
+        void *job
+
+    bint start_thread "aoc_start" (Thread *thread, size_t stack)
+    void join_thread "aoc_join" (Thread *thread)
+    int64_t fetch_add "aoc_fetch_add" (int64_t *counter, int64_t amount)
+    int64_t exchange "aoc_exchange" (int64_t *counter, int64_t value)
+    void yield_core "aoc_yield_core" ()
+    void sleep_briefly "aoc_sleep_briefly" ()
 
 cdef enum:
     MAX_THREADS = 64  # a pool is on the stack, so this needs `1 <= MAX_THREADS <= 1024`

@@ -10,8 +10,6 @@ import os
 
 from libc.stdint cimport int64_t, uint64_t
 
-from .threads cimport exchange, fetch_add, join_thread, sleep_briefly, start_thread, yield_core
-
 cdef enum:
     VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves; needs `VISITS_A_THREAD >= 1`
     BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too; needs `BLOCKS_A_STRETCH >= 1`

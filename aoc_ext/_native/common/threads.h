@@ -1,4 +1,4 @@
-/* Threads that can be joined, and counters that they share. Declared in threads.pxd. */
+/* Threads that can be joined, and counters that they share. Declared in pool.pxd. */
 #ifndef AOC_EXT_THREADS_H
 #define AOC_EXT_THREADS_H
 

@@ -10,8 +10,7 @@ from libc.string cimport memset
 from ..common.bits cimport lowest_bit
 from ..common.guard cimport poll
 from ..common.machine cimport prefetch
-from ..common.pool cimport share_range, start_helpers
-from ..common.threads cimport fetch_add
+from ..common.pool cimport fetch_add, share_range, start_helpers
 from .blocks cimport (
     BAND, LANES, MARGIN, Block, Place, Table, add_block, find_slot, key_beside, link_neighbours, reserve_store,
     sort_and_prune,
