@@ -15,7 +15,7 @@ from .blocks cimport (
     BAND, LANES, MARGIN, Block, Place, Table, add_block, find_slot, key_beside, link_neighbours, reserve_store,
     sort_and_prune,
 )
-from .rule.backends cimport WHITE, Visit, visitor
+from .rule.backends cimport WHITE, visit
 
 cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched
@@ -24,7 +24,6 @@ cdef enum:
     TRIES = 256  # how many absent blocks are gathered on the stack before they are tried; needs `0 <= TRIES <= 8192`
 
 cdef struct Job:
-    Visit visit
     const Table *today
     Block *tomorrow
     Place *places
@@ -48,14 +47,14 @@ cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept n
         if i + AHEAD < end:  # in reading order, only the block below and right is new to the cache
             prefetch_block(&blocks[job.places[i + AHEAD].around[8]])
             prefetch_block(&job.tomorrow[i + AHEAD])
-        job.visit(&job.tomorrow[i], blocks, &job.places[i], job.days, counts if job.counts else NULL)
+        visit(&job.tomorrow[i], blocks, &job.places[i], job.days, counts if job.counts else NULL)
     for i in range(<size_t>MARGIN):
         if counts[i]:
             fetch_add(&job.counts[i], counts[i])  # other threads may be adding to the same total
 
 
 cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
-    cdef Job job = Job(visitor(), sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
+    cdef Job job = Job(sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
     cdef size_t first = 1
     start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected)
     while first < sweep.table.count:
@@ -87,7 +86,7 @@ cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days) e
     # asker's, so they change no result.
     cdef size_t i, index
     reserve_store(sweep.spare, sweep.table.count + count)
-    cdef Job job = Job(visitor(), sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counts)
+    cdef Job job = Job(sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counts)
     share_range(&sweep.pool, try_stretch, &job, 0, count)
     # Blocks move within one array. That is safe only in rising order, since a block never moves to a higher index.
     for i in range(count):

@@ -10,7 +10,5 @@ cdef enum:
 # Writes a block to `out` as it will be in `days`, and sets `place.flags`: a bit for each absent side that its tiles
 # might reach, and WHITE if it will have no black tile. Unless `counts` is NULL, the block's number of black tiles after
 # each of the days is added to it.
-ctypedef void (*Visit)(Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts) noexcept nogil
-
-cdef Visit visitor() noexcept nogil
+cdef void visit(Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts) noexcept nogil
 cdef bint use_avx2() noexcept nogil

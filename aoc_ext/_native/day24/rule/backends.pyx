@@ -12,7 +12,7 @@ for _row in range(HEIGHT):
     INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
 
 
-cdef inline void visit(
+cdef inline void visit_with(
     Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts, Backend backend
 ) noexcept nogil:
     cdef uint16_t flags = 0 if next_block(out, blocks, place.around, days, counts, INSIDE, backend) else WHITE
@@ -22,31 +22,18 @@ cdef inline void visit(
         place.flags = flags
 
 
-cdef void visit_plain(
-    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
-) noexcept nogil:
-    visit(out, blocks, place, days, counts, PLAIN)
-
-
-cdef void visit_portable(
-    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
-) noexcept nogil:
-    visit(out, blocks, place, days, counts, PORTABLE)
-
-
 cdef avx2_void visit_avx2(
     Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
 ) noexcept nogil:
-    visit(out, blocks, place, days, counts, AVX2)
+    visit_with(out, blocks, place, days, counts, AVX2)
 
 
 cdef avx512_void visit_avx512(
     Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
 ) noexcept nogil:
-    visit(out, blocks, place, days, counts, AVX512)
+    visit_with(out, blocks, place, days, counts, AVX512)
 
 
-cdef Visit[4] VISITORS = [visit_plain, visit_portable, <Visit>visit_avx2, <Visit>visit_avx512]
 BACKENDS = ("plain", "portable", "avx2", "avx512")[:2 + has_avx2() + (has_avx2() and has_avx512())]
 
 cdef const char *setting = getenv("AOC_EXT_SIMD")
@@ -56,8 +43,15 @@ if wanted == "off":
 cdef Py_ssize_t chosen = BACKENDS.index(wanted) if wanted in BACKENDS else len(BACKENDS) - 1
 
 
-cdef Visit visitor() noexcept nogil:
-    return VISITORS[chosen]
+cdef void visit(Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts) noexcept nogil:
+    if chosen == AVX512:
+        visit_avx512(out, blocks, place, days, counts)
+    elif chosen == AVX2:
+        visit_avx2(out, blocks, place, days, counts)
+    elif chosen == PORTABLE:
+        visit_with(out, blocks, place, days, counts, PORTABLE)
+    else:
+        visit_with(out, blocks, place, days, counts, PLAIN)
 
 
 cdef bint use_avx2() noexcept nogil:
