@@ -32,14 +32,15 @@ cdef inline uint64_t row_with_margins(const Block *blocks, const uint32_t *three
 
 
 # On a small floor, many of a block's bands stay white throughout. A back end whose vectors hold fewer than LANES
-# words can skip those. These two find the first and the last lane that black tiles might reach in `days`.
+# words can skip those. These two find the first and the last lane that black tiles might reach in `days`. They look
+# only one lane further, so they skip nothing if a wider MARGIN lets tiles cross a whole band.
 
 cdef inline int first_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil:
     cdef int lane, row
     for lane in range(LANES):
         for row in range(BAND):
             if words[row * LANES + lane]:
-                return max(lane * BAND + row - days, 0) // BAND
+                return lane - (lane > 0 and row < days) if MARGIN <= BAND else 0
     return 0
 
 
@@ -48,7 +49,7 @@ cdef inline int last_lane(const uint64_t *words, Py_ssize_t days) noexcept nogil
     for lane in reversed(range(LANES)):
         for row in reversed(range(BAND)):
             if words[row * LANES + lane]:
-                return min(lane * BAND + row + days, WORDS - 1) // BAND
+                return lane + (lane < LANES - 1 and row + days >= BAND) if MARGIN <= BAND else LANES - 1
     return 0
 
 
