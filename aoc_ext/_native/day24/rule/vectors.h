@@ -49,7 +49,7 @@ typedef uint64_t aoc_pair __attribute__((vector_size(16), aligned(8), may_alias)
 enum { AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x16 };
 
 AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, int band, ptrdiff_t days) {
-    __m512i rows[band];
+    __m512i rows[32]; /* one for each register; an array of variable length `band` makes a visit slower */
     for (int i = 0; i < band; i++) rows[i] = _mm512_load_si512(words + 8 * i);
 #pragma GCC unroll 1 /* eight copies would overflow the cache of decoded instructions */
     for (; days > 0; days--) {
