@@ -8,7 +8,7 @@ _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
 
 
 def require_memory(size: int) -> None:
-    """Raise MemoryError unless `size` more bytes are available. The kernels ask through common/memory.pxd."""
+    """Raise MemoryError unless `size` more bytes are available. The kernels ask through common/guard.pxd."""
     room, source = min(headrooms(), default=(size, ""))
     if size > room:
         needed, left = -(-size // 2**20), max(room, 0) // 2**20  # rounded up and down, so that they always differ

@@ -1,4 +1,4 @@
-# What both kernels need to run without the GIL: one user at a time, Ctrl-C and progress reports.
+# What both kernels need to run without the GIL: one user at a time, Ctrl-C, progress reports and a memory check.
 #
 # A guard is touched only with the GIL held. Free-threaded Python has none, so whatever touches the guard of a game or
 # floor that threads may share takes `cython.critical_section`. That lock is let go wherever the GIL would be: in a
@@ -13,6 +13,8 @@ cdef enum:
     # Taking the GIL can cost 5 ms beside a busy thread, so signals are polled no more often than Ctrl-C needs.
     POLL_NS = 50_000_000
     REPORT_NS = 200_000_000
+    # Asking the system how much memory is free costs more than a small allocation does, so those go unchecked.
+    UNCHECKED_BYTES = 4 << 20
 
 cdef enum State:
     IDLE
@@ -92,3 +94,16 @@ cdef inline int report(Guard *guard, object progress, uint64_t done, uint64_t to
             guard.state = WORKING
         guard.report_at = monotonic_ns() + REPORT_NS
     return 0
+
+
+cdef inline int check_memory(uint64_t size) except -1 nogil:
+    """Refuse a large allocation that would not fit. Call this just before making it. It may run Python code."""
+    if size > UNCHECKED_BYTES:
+        with gil:
+            from aoc_ext._native.system_memory import require_memory  # a .pxd file can import only inside a function
+            require_memory(size)
+    return 0
+
+
+cdef inline int out_of_memory(uint64_t size) except -1 with gil:
+    raise MemoryError(f"not enough memory: the system refused {size / 1048576.0:,.1f} MiB")

@@ -3,9 +3,8 @@
 from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..common.guard cimport Guard, check_unchanged, poll
+from ..common.guard cimport Guard, check_memory, check_unchanged, out_of_memory, poll
 from ..common.machine cimport allocate_zeroed, free_zeroed
-from ..common.memory cimport check_memory, out_of_memory
 
 cdef enum:
     SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for; needs `SPARE_PART >= 1`

@@ -7,8 +7,7 @@ from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove, memset
 
-from ..common.guard cimport Guard, check_unchanged, poll
-from ..common.memory cimport UNCHECKED_BYTES, check_memory, out_of_memory
+from ..common.guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchanged, out_of_memory, poll
 
 cdef enum:
     CACHE_LINE = 64  # blocks are aligned to this; needs `CACHE_LINE in range(8, 4097, 8)`

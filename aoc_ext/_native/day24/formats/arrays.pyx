@@ -8,8 +8,7 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release
 from libc.stdint cimport int64_t, uint64_t
 
 from ...common.bits cimport lowest_bit
-from ...common.guard cimport Guard, begin_read, check_unchanged, poll
-from ...common.memory cimport check_memory
+from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
 from ..blocks cimport HEIGHT, MARGIN, Table, first_u, first_v, flip_row, is_black, word_of
 from ..floor cimport Floor
 

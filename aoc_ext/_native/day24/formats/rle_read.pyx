@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ...common.bits cimport bit_count
-from ...common.memory cimport check_memory
+from ...common.guard cimport check_memory
 from ..blocks cimport Block, flip_run, key_of, reserve_table
 from ..floor cimport Floor
 

@@ -9,8 +9,7 @@ from libc.string cimport memcpy
 
 from ...common.bits cimport highest_bit, lowest_bit
 from ...common.digits cimport put_number
-from ...common.guard cimport Guard, begin_read, check_unchanged, poll
-from ...common.memory cimport check_memory
+from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
 from ..blocks cimport HEIGHT, MARGIN, Block, Slot, columns_of, first_u, first_v, sorted_slots, word_of
 from ..floor cimport Floor
 
