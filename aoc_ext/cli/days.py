@@ -48,9 +48,9 @@ class Puzzle(ABC):
     def write(self, path: str, progress: Progress) -> None:
         """Write one of the files that were asked for, however far the answers or the list have taken the kernel."""
 
-    @abstractmethod
     def work(self, step: int) -> tuple[int, str]:
-        """How much work it is to reach `step`, and a label for it."""
+        """How much work it is to reach `step`, and a label for it. By default, every step is the same work."""
+        return step, ""
 
     def value_on(self, step: int, progress: Progress) -> int:
         """Run on to `step` and return its value."""
@@ -109,9 +109,6 @@ class Day15(Puzzle):
         defaults = {name: rcParamsDefault[name] for name in rcParamsDefault if name != "backend"}
         with rc_context({**defaults, "svg.hashsalt": "aoc_ext"}):  # type: ignore[dict-item]
             plot_game(self.histogram, path, progress, dated=False)
-
-    def work(self, step: int) -> tuple[int, str]:
-        return step, ""
 
 
 class Day24(Puzzle):
