@@ -11,8 +11,7 @@ PACKAGE = ROOT / "aoc_ext"
 NATIVE = PACKAGE / "_native"
 CYTHON_FILES = list(NATIVE.rglob("[!.]*.p[xy][dx]"))
 LAYERS = [
-    "__main__ plugin",
-    "cli",
+    "__main__ cli plugin",
     "__init__",
     "puzzles",
     "memory_game hex_floor",
@@ -79,6 +78,12 @@ def test_imports_point_down_the_layers_and_form_no_circle():
     graph |= {path: cython_imports_of(path, path.read_text("utf-8"), "import") for path in CYTHON_FILES}
     assert any(graph.values()) and upward(graph, PACKAGE, LAYERS) == []
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_the_layers_are_the_rows_in_the_docs():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8").split("### Back ends")[0]
+    rows = [re.sub("[`,]|/(?=`)", "", cell) for cell in re.findall(r"(?m)^\| (`.+?`) \|", text)]
+    assert rows == LAYERS + KERNEL_LAYERS
 
 
 def test_cimports_point_down_the_layers():
