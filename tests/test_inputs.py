@@ -124,6 +124,13 @@ def test_an_invisible_mark_may_stand_anywhere_and_takes_no_column(day, encoding,
         meaning(day, f"{mark} {mark}?".encode(encoding))
 
 
+def test_an_invisible_mark_hides_neither_a_saved_day_nor_data_in_a_title():
+    floor = HexFloor.parse("#CXRLE \u202dPos=1,2 \u202dGen=3\u202c\nx = 1, y = 1, rule = B2/S12H\no!")
+    assert (floor.day, set(floor)) == (3, {(0, 2)})
+    with pytest.raises(InputError, match="title may hold data at '0,3'"):
+        MemoryGame.parse("Input 0,\u202a3:\n436")
+
+
 @pytest.mark.parametrize(("day", "data"), [(15, "12"), (15, "7"), (24, "ee"), (24, "e")])
 @pytest.mark.parametrize("mark", "\u202e\u0600\u0301\u20e3", ids=ascii)
 def test_a_mark_that_shows_or_reverses_is_refused_where_it_stands(day, data, mark):
