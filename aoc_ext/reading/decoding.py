@@ -38,7 +38,8 @@ def decode(data: bytes) -> str:
 
 
 def without_invisible(text: str) -> str:
-    if text.isascii():  # this spares most inputs the time to compile the pattern
+    if text.isascii():
         return text
     # re.sub holds a string for every piece that it keeps, so it is given a limited length at a time.
-    return "".join(re.sub(_INVISIBLE, "", text[at : at + 16384]) for at in range(0, len(text), 16384))
+    parts = (text[at : at + 16384] for at in range(0, len(text), 16384))
+    return "".join(part if part.isascii() else re.sub(_INVISIBLE, "", part) for part in parts)
