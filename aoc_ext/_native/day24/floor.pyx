@@ -12,8 +12,8 @@ from ..common.guard cimport IDLE, POLL_NS, Guard, begin_read, begin_work, check_
 from ..common.machine cimport avx2_void
 from ..common.pool cimport stop_pool
 from .blocks cimport (
-    HEIGHT, MARGIN, WIDTH, WORDS, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black, free_table,
-    reserve_table, word_of,
+    BAND, HEIGHT, LANES, MARGIN, WIDTH, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black,
+    free_table, reserve_table, word_of,
 )
 from .repeats cimport find_period, new_check
 from .rule.backends cimport use_avx2
@@ -23,11 +23,11 @@ from .sweep cimport Sweep, sweep_days
 cdef inline uint64_t count_black(const Table *table, bint avx2) noexcept nogil:
     cdef uint64_t black = 0
     cdef size_t i
-    cdef int word
+    cdef int lane, line
     for i in range(1, table.count):
-        for word in range(WORDS // 2):  # with one word a pass, the loop's speed depends on its address in memory
-            black += quickest_bit_count(table.store.blocks[i].words[word], avx2)
-            black += quickest_bit_count(table.store.blocks[i].words[word + WORDS // 2], avx2)
+        for lane in range(LANES):
+            for line in range(BAND):  # this is unrolled; a shorter loop's speed depends on its address in memory
+                black += quickest_bit_count(table.store.blocks[i].words[line * LANES + lane], avx2)
     return black
 
 
