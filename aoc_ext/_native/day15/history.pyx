@@ -90,7 +90,7 @@ cdef History planned_sizes(const History *old, uint64_t turns, const Sizing *siz
         new.turns = min(max(turns + turns // SPARE_PART, old.turns + old.turns // part), <uint64_t>UINT32_MAX)
     new.turns = max(new.turns, 64ULL)
     # Numbers past an eighth of the turns take less memory in the hash than in the array. `min_array` is larger than
-    # that at 30,000,000 turns: half of it would save 14 MiB, and cost 5% to 9% of the speed on Zen 3.
+    # that at 30,000,000 turns, because a look-up in the array is quicker. docs/performance.md has the figures.
     new.array_size = max(new.turns // 8, min(new.turns, sizing.min_array))
     while new.turns >> bits:
         bits += 1
