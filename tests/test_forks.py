@@ -25,6 +25,19 @@ def started(name):
     thread.start()
     return thread
 
+def paused_in_import(module):
+    is_importing = threading.Event()
+
+    def pause(event, arguments):
+        if event == "import" and arguments[0] == module:
+            is_importing.set()
+            time.sleep(0.5)
+
+    sys.addaudithook(pause)
+    thread = started("parent.svg")
+    is_importing.wait()
+    return thread
+
 def fork_and_plot(parent=None):
     if child := os.fork():
         if parent:
@@ -67,16 +80,7 @@ fork_and_plot(parent)
 def test_a_fork_while_another_threads_first_plot_imports_matplotlib(tmp_path):
     """The import also takes the lock of `logging`, which a fork must not hold while it waits."""
     code = """
-is_importing = threading.Event()
-
-def pause(event, arguments):
-    if event == "import" and arguments[0] == "matplotlib.rcsetup":
-        is_importing.set()
-        time.sleep(0.5)
-
-sys.addaudithook(pause)
-parent = started("parent.svg")
-is_importing.wait()
+parent = paused_in_import("matplotlib.rcsetup")
 fork_and_plot(parent)
 """
     assert lines(code, tmp_path) == sorted([*PLOTS, "inline: True"])
@@ -84,16 +88,7 @@ fork_and_plot(parent)
 
 def test_a_fork_that_comes_before_a_first_plot_can_make_it_wait_is_named(tmp_path):
     code = """
-is_importing = threading.Event()
-
-def pause(event, arguments):
-    if event == "import" and arguments[0] == "aoc_ext.writing.formats":
-        is_importing.set()
-        time.sleep(0.5)
-
-sys.addaudithook(pause)
-parent = started("parent.svg")
-is_importing.wait()
+parent = paused_in_import("aoc_ext.writing.formats")
 if not os.fork():
     signal.alarm(40)
     try:
