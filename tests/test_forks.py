@@ -5,7 +5,10 @@ import os
 import pytest
 from support import python
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+pytestmark = pytest.mark.skipif(
+    not hasattr(os, "fork") or "AOC_EXT_EMULATED" in os.environ,
+    reason="needs fork, and qemu can abort when a child that was forked beside a thread starts one",
+)
 
 COMMON = """
 import os, signal, sys, threading, time, warnings
