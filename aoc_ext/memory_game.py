@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import copyreg
-import os
 from array import array
 from collections.abc import Iterable, Iterator
+from os import PathLike
 
 from ._native import Game, Progress
 from .checks import input_bytes, integer, whole
 from .copying import KernelOwner
 from .limits import MAX_NUMBER, MAX_TURN
+from .plot_lock import plot_lock
 from .reading import read_numbers
-
-_importer: int | None = None  # the process whose first plot is importing our modules, or 0 once it has them
 
 
 class MemoryGame(KernelOwner, Iterator[int]):
@@ -55,17 +54,11 @@ class MemoryGame(KernelOwner, Iterator[int]):
         turn = self._game.last_spoken(number) if 0 <= number <= MAX_NUMBER else 0
         return turn or None
 
-    def plot(self, path: str | os.PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
+    def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
-        global _importer
-        if _importer is None:
-            _importer = os.getpid()
-        elif _importer not in (0, os.getpid()):  # the imports would wait for ever for a thread that is not here
-            raise RuntimeError("this process was forked as another thread began its first plot: fork earlier or later")
-        from ._native.day15.histogram import Histogram
-        from .writing.plotting import plot_game  # from here on, a fork waits for a plot
-
-        _importer = 0
+        with plot_lock():
+            from ._native.day15.histogram import Histogram
+            from .writing.plotting import plot_game
         plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), path, progress)
 
     def __setstate__(self, state: object) -> None:

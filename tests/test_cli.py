@@ -384,6 +384,7 @@ print(*set(sys.modules) - before)
         "argparse",
         "json",
         "re",
+        "threading",
         "typing",
         "tqdm",
         "numpy",

@@ -1,9 +1,10 @@
 """A process that is forked during a plot. Each test has a new process, in which a hang ends with an alarm."""
 
 import os
+import sys
 
 import pytest
-from support import python
+from support import run
 
 pytestmark = pytest.mark.skipif(
     not hasattr(os, "fork") or "AOC_EXT_EMULATED" in os.environ,
@@ -11,115 +12,189 @@ pytestmark = pytest.mark.skipif(
 )
 
 COMMON = """
-import os, signal, sys, threading, time, warnings
+import os, signal, sys, threading, warnings
 from aoc_ext import MemoryGame
 
 signal.alarm(100)
-sys.stdout.reconfigure(write_through=False)  # parent and child print at the same time, so a line must be one write
-warnings.simplefilter("ignore", DeprecationWarning)  # Python warns of any fork beside a thread
-sys.unraisablehook = lambda failure: print(failure.exc_value, flush=True)  # a fork's hooks fail in this way
+warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)  # Python warns of any fork beside a thread
+is_paused, may_go_on = threading.Event(), threading.Event()
 
-def plot(name):
-    MemoryGame([0]).plot(name, 30_000)
-    print(name, "data:image/png;base64" in open(name).read(), flush=True)
+def plot(name, progress=None):
+    try:
+        MemoryGame([0]).plot(name, 30_000, progress=progress)
+        print(name, "data:image/png;base64" in open(name).read(), flush=True)
+    except RuntimeError as error:
+        print(name, error, flush=True)
 
-def started(name):
-    thread = threading.Thread(target=plot, args=[name])
+def started(*arguments):
+    thread = threading.Thread(target=plot, args=arguments)
     thread.start()
     return thread
 
-def paused_in_import(module):
-    is_importing = threading.Event()
+def pause(*arguments):
+    if not is_paused.is_set():
+        is_paused.set()
+        may_go_on.wait()
 
-    def pause(event, arguments):
-        if event == "import" and arguments[0] == module:
-            is_importing.set()
-            time.sleep(0.5)
+def on_import(module, action):
+    sys.addaudithook(lambda event, arguments: event == "import" and arguments[0] == module and action())
 
-    sys.addaudithook(pause)
-    thread = started("parent.svg")
-    is_importing.wait()
-    return thread
+def on_saving(action):
+    from matplotlib.figure import Figure
 
-def fork_and_plot(parent=None):
+    def act_and_save(*arguments, **options):
+        Figure.savefig = savefig
+        action()
+        savefig(*arguments, **options)
+
+    savefig, Figure.savefig = Figure.savefig, act_and_save
+
+def in_a_child(work):
     if child := os.fork():
-        if parent:
-            parent.join()
-        os.waitpid(child, 0)
-        return
-    signal.alarm(40)
-    import matplotlib
-    print("inline:", matplotlib.rcParams["svg.image_inline"], flush=True)
+        assert os.waitpid(child, 0)[1] == 0
+    else:
+        signal.alarm(40)
+        work()
+        os._exit(0)
+
+def plot_on_two_threads():
     plot("child.svg")
     started("child_thread.svg").join()
-    os._exit(0)
+
+def beside_a_paused_plot(work, progress=None):
+    # The plot goes on only after the work, so a fork that waited for it would hang.
+    thread = started("parent.svg", progress)
+    is_paused.wait()
+    work()
+    may_go_on.set()
+    thread.join()
 """
+PAUSES = {
+    "importing our kernel": 'on_import("aoc_ext._native.day15.histogram", pause)',
+    "importing our writer": 'on_import("aoc_ext.writing.formats", pause)',
+    "importing Matplotlib": 'on_import("matplotlib.rcsetup", pause)',
+    "importing while it draws": 'on_import("matplotlib.backends._backend_agg", pause)',
+    "drawing": "on_saving(pause)",
+}
+REFUSAL = (
+    "this process cannot plot, since it was forked while another thread was plotting:"
+    " use the spawn or forkserver start method, or start the pool before the first plot"
+)
 PLOTS = ["child.svg True", "child_thread.svg True", "parent.svg True"]
 
 
-def lines(code, folder):
-    return sorted(python(COMMON + code, cwd=folder).splitlines())
+@pytest.fixture
+def lines(tmp_path):
+    """Gives the lines that a script prints. It must succeed, and write nothing to standard error."""
+
+    def printed(code):
+        (tmp_path / "script.py").write_text(COMMON + code)
+        result = run([sys.executable, "script.py"], cwd=tmp_path)
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout.splitlines()
+
+    return printed
 
 
-def test_a_fork_while_another_thread_draws(tmp_path):
-    code = """
-import matplotlib.image
-matplotlib.rcParams["svg.image_inline"] = False
-draw, is_drawing = matplotlib.image.AxesImage.draw, threading.Event()
+@pytest.fixture(scope="module", autouse=True)
+def font_list():
+    """Matplotlib may write to standard error while it first lists the fonts."""
+    import matplotlib.font_manager  # noqa: F401
 
-def pause_and_draw(*arguments):
-    is_drawing.set()
-    time.sleep(0.2)
-    draw(*arguments)
 
-matplotlib.image.AxesImage.draw = pause_and_draw
-parent = started("parent.svg")
-is_drawing.wait()
-fork_and_plot(parent)
+@pytest.mark.parametrize("moment", PAUSES)
+def test_a_child_forked_during_another_threads_plot_is_refused_and_a_later_one_is_not(lines, moment):
+    code = f"""
+{PAUSES[moment]}
+beside_a_paused_plot(lambda: in_a_child(plot_on_two_threads))
+in_a_child(lambda: plot("later.svg"))
 """
-    assert lines(code, tmp_path) == sorted([*PLOTS, "inline: False"])
+    assert lines(code) == [f"child.svg {REFUSAL}", f"child_thread.svg {REFUSAL}", "parent.svg True", "later.svg True"]
 
 
-def test_a_fork_while_another_threads_first_plot_imports_matplotlib(tmp_path):
-    """The import also takes the lock of `logging`, which a fork must not hold while it waits."""
+def test_the_child_of_a_refused_child_is_refused(lines):
     code = """
-parent = paused_in_import("matplotlib.rcsetup")
-fork_and_plot(parent)
+on_saving(pause)
+beside_a_paused_plot(lambda: in_a_child(lambda: in_a_child(lambda: plot("grandchild.svg"))))
 """
-    assert lines(code, tmp_path) == sorted([*PLOTS, "inline: True"])
+    assert lines(code) == [f"grandchild.svg {REFUSAL}", "parent.svg True"]
 
 
-def test_a_fork_that_comes_before_a_first_plot_can_make_it_wait_is_named(tmp_path):
-    code = """
-parent = paused_in_import("aoc_ext.writing.formats")
-if not os.fork():
-    signal.alarm(40)
-    try:
-        plot("child.svg")
-    except RuntimeError as error:
-        print(error, flush=True)
-    os._exit(0)
-os.wait()
-parent.join()
-"""
-    assert lines(code, tmp_path) == [
-        "parent.svg True",
-        "this process was forked as another thread began its first plot: fork earlier or later",
-    ]
+@pytest.mark.parametrize(
+    "code",
+    [
+        "beside_a_paused_plot(lambda: in_a_child(plot_on_two_threads), progress=pause)",
+        "plot('parent.svg', lambda done, total: in_a_child(plot_on_two_threads))",
+        "on_saving(lambda: in_a_child(plot_on_two_threads)); plot('parent.svg')",
+    ],
+    ids=["while another thread counts turns", "from a progress callback", "from the thread that draws"],
+)
+def test_any_other_child_can_plot(lines, code):
+    assert lines(code) == PLOTS
 
 
-def test_a_fork_from_the_plotting_thread(tmp_path):
-    code = """
-import matplotlib.figure
-matplotlib.rcParams["svg.image_inline"] = False
-savefig = matplotlib.figure.Figure.savefig
-
-def fork_and_save(*arguments, **options):
-    matplotlib.figure.Figure.savefig = savefig
-    fork_and_plot()
-    savefig(*arguments, **options)
-
-matplotlib.figure.Figure.savefig = fork_and_save
+@pytest.mark.parametrize("module", ["aoc_ext.writing.formats", "matplotlib"])
+def test_a_child_can_plot_after_ctrl_c_stopped_the_first_plots_imports(lines, module):
+    code = f"""
+signals = [signal.SIGINT]
+on_import({module!r}, lambda: signals and signal.raise_signal(signals.pop()))
+try:
+    plot("stopped.svg")
+except KeyboardInterrupt:
+    in_a_child(plot_on_two_threads)
 plot("parent.svg")
 """
-    assert lines(code, tmp_path) == sorted([*PLOTS, "inline: False"])
+    assert lines(code) == PLOTS
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_is_not_lost_by_starting_a_process_during_a_plot(lines, name):
+    code = f"""
+import multiprocessing, time
+
+def start_a_process():
+    try:
+        signal.signal(signal.{name}, signal.default_int_handler)
+        threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.{name}]).start()
+        multiprocessing.get_context("fork").Process().start()
+        time.sleep(30)
+    except KeyboardInterrupt:
+        print("interrupted", flush=True)
+
+on_saving(pause)
+beside_a_paused_plot(start_a_process)
+"""
+    assert lines(code) == ["interrupted", "parent.svg True"]
+
+
+def test_a_fork_under_a_lock_that_the_plot_needs_does_not_deadlock(lines):
+    """`dictConfig` holds the lock of `logging` while it calls a factory, and importing Matplotlib takes that lock."""
+    code = """
+import logging.config
+
+def handler():
+    may_go_on.set()
+    in_a_child(lambda: print("child", flush=True))
+    return logging.NullHandler()
+
+on_import("matplotlib.rcsetup", pause)
+beside_a_paused_plot(lambda: logging.config.dictConfig({"version": 1, "handlers": {"mine": {"()": handler}}}))
+"""
+    assert lines(code) == ["child", "parent.svg True"]
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_the_way_out_that_the_refusal_names(lines, method):
+    code = f"""
+import multiprocessing
+
+def plot_in_a_process():
+    process = multiprocessing.get_context({method!r}).Process(target=plot, args=["child.svg"])
+    process.start()
+    process.join()
+
+if __name__ == "__main__":
+    on_saving(pause)
+    beside_a_paused_plot(plot_in_a_process)
+"""
+    assert lines(code) == ["child.svg True", "parent.svg True"]

@@ -18,7 +18,7 @@ LAYERS = [
     "writing",
     "reading",
     "checks copying",
-    "errors limits",
+    "errors limits plot_lock",
     "_native",
 ]
 KERNEL_LAYERS = [
