@@ -76,15 +76,6 @@ def with_headers(kernel: Extension) -> list[str]:
     return paths
 
 
-def check_bounds(path: str) -> None:
-    """Stop the build if a constant breaks the bound in its comment, as in: ROWS = 400  # needs `ROWS >= 1`."""
-    constants: dict[str, object] = {}
-    for name, value, bound in re.findall(r"(\w+) = (.+?) *#.*needs `(.+?)`", Path(path).read_text("latin-1")):
-        constants[name] = eval(re.sub(r"(?<=\d)U?L+\b", "", value), constants)  # Python has no suffix such as ULL
-        if not eval(bound, constants):
-            raise SystemExit(f"error: {path}: {name} is {constants[name]}, but the kernels need {bound}")
-
-
 class BuildKernels(build_ext):
     def run(self) -> None:
         """Build, and record the sources beside the modules. The import compares that record with a checkout."""
@@ -118,8 +109,6 @@ class BuildKernels(build_ext):
                 [in_c] = cythonize(kernel, build_dir=str(GENERATED), compiler_directives=DIRECTIVES, force=self.force)
             except CompileError:  # Cython has printed the cause, which a traceback would bury
                 raise SystemExit(f"error: Cython could not translate {source}") from None
-        for path in sources:
-            check_bounds(path)
         vars(kernel).update(vars(in_c))  # setuptools keeps attributes of its own on the original
         return kernel
 

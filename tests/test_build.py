@@ -177,34 +177,6 @@ def test_a_typo_ends_the_build_with_its_own_message():
     assert result.stdout.count("Cythonizing") == 1
 
 
-@pytest.mark.parametrize(("value", "stops"), [("1ULL << 3", False), ("HALF - 3", True), ("16", True)])
-def test_a_constant_outside_its_bound_stops_the_build(value, stops):
-    constants = f"    HALF = 4  # needs `HALF > 0`\n    ANSWER = {value}  # `it` needs `HALF <= ANSWER <= 12`\n"
-    restore_backup("rule.pxd", "cdef enum:\n" + constants)
-    for result in (build(), build()):  # the second has nothing to translate
-        assert bool(result.returncode) == stops and "Traceback" not in result.stderr
-        assert bool(re.search(r"rule.pxd: ANSWER is 16?, .* HALF <= ANSWER <= 12", result.stderr)) == stops
-
-
-@pytest.mark.parametrize(
-    ("name", "value", "message"),
-    [
-        ("BAND", 16, "BAND is 16, but the kernels need BAND in (4, 8, 12)"),
-        ("BAND", 10, "BAND is 10, but the kernels need BAND in (4, 8, 12)"),
-        ("LANES", 4, "LANES is 4, but the kernels need LANES == 8"),
-        ("MARGIN", 17, "MARGIN is 17, but the kernels need 1 <= MARGIN <= 16"),
-        ("BAND", 8, ""),
-        ("MARGIN", 1, ""),
-        ("MARGIN", 16, ""),
-    ],
-)
-def test_the_bounds_on_a_blocks_shape(name, value, message):
-    [shape] = re.findall(r"cdef enum:\n(?:    .*\n)+", (ROOT / NATIVE / "day24/blocks.pxd").read_text())
-    restore_backup("rule.pxd", re.sub(rf"{name} = \d+", f"{name} = {value}", shape) + "    ANSWER = 1\n")
-    result = build()
-    assert bool(result.returncode) == bool(message) and message in result.stderr
-
-
 @pytest.mark.parametrize("stop", ["exit 1", "kill -INT $PPID; sleep 0.3"])
 def test_no_module_starts_after_a_failure_or_ctrl_c_and_the_next_build_repairs_it(stop):
     result = build(CFLAGS="-DUNFINISHED", AFTER_COMPILING=f'case "$*" in *-shared*|*.so*) {stop};; esac')

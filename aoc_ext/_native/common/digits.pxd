@@ -4,9 +4,6 @@ from libc.stdint cimport uint64_t
 
 from .bits cimport lowest_bit
 
-cdef enum:
-    MAX_DIGITS = 24  # room for any number and the spare bytes written after it; needs `18 <= MAX_DIGITS <= 1024`
-
 
 cdef inline uint64_t eight_digits(uint64_t number) noexcept nogil:
     """The eight digits of a number, one in each byte, with the first digit in the lowest byte.

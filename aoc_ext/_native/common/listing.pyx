@@ -5,7 +5,12 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from .digits cimport MAX_DIGITS, put_number
+from .digits cimport put_number
+
+cdef enum:
+    MAX_DIGITS = 24  # room enough for any number, and for the spare bytes that are written after it
+
+assert 18 <= MAX_DIGITS <= 1024, "MAX_DIGITS must be from 18 to 1024"
 
 
 def numbered_lines(uint64_t first, arrays.array values not None):

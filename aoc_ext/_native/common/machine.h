@@ -86,7 +86,8 @@ static inline int aoc_has_avx2(void) {
 #include <sys/mman.h>
 
 #define AOC_HUGE_PAGE ((size_t)2 << 20)
-_Static_assert(AOC_HUGE_PAGE >= 65536 && !(AOC_HUGE_PAGE & (AOC_HUGE_PAGE - 1)), "AOC_HUGE_PAGE must be 2**n, n >= 16");
+_Static_assert(AOC_HUGE_PAGE >= 65536 && (AOC_HUGE_PAGE & (AOC_HUGE_PAGE - 1)) == 0,
+               "AOC_HUGE_PAGE must be a power of two, from 65536 up");
 
 static inline size_t aoc_whole_pages(size_t size) { return (size + AOC_HUGE_PAGE - 1) & ~(AOC_HUGE_PAGE - 1); }
 

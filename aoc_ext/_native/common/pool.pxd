@@ -16,7 +16,7 @@ cdef extern from "common/threads.h" nogil:
     void sleep_briefly "aoc_sleep_briefly" ()
 
 cdef enum:
-    MAX_THREADS = 64  # a pool is on the stack, so this needs `1 <= MAX_THREADS <= 1024`
+    MAX_THREADS = 64  # the most threads that share a range, with the calling one
 
 ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 

@@ -11,11 +11,16 @@ import os
 from libc.stdint cimport int64_t, uint64_t
 
 cdef enum:
-    VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves; needs `VISITS_A_THREAD >= 1`
-    BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too; needs `BLOCKS_A_STRETCH >= 1`
-    STRETCHES_A_THREAD = 6  # needs `STRETCHES_A_THREAD >= 1`
-    STACK = 1 << 18
+    VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves
+    BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too
+    STRETCHES_A_THREAD = 6  # a range is cut into at most this many stretches for each thread
+    STACK = 1 << 18  # the size of a helper's stack, in bytes
     LOOKS_BEFORE_SLEEP = 4000  # after looking for work this often in vain, a thread sleeps between looks
+
+assert 1 <= MAX_THREADS <= 1024, "MAX_THREADS must be from 1 to 1024, since a pool is on the stack"
+assert VISITS_A_THREAD >= 1, "VISITS_A_THREAD must be at least 1"
+assert BLOCKS_A_STRETCH >= 1, "BLOCKS_A_STRETCH must be at least 1"
+assert STRETCHES_A_THREAD >= 1, "STRETCHES_A_THREAD must be at least 1"
 
 cdef size_t thread_visits = VISITS_A_THREAD, thread_stack = STACK
 cdef int64_t threads_started = 0

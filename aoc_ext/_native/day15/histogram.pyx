@@ -5,8 +5,11 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 cdef enum:
-    COLUMNS = 600  # each covers an equal range of turns; needs `1 <= COLUMNS <= 4096`
-    ROWS = 400  # each covers an equal range of numbers; needs `1 <= ROWS <= 4096`
+    COLUMNS = 600  # each column covers an equal range of turns
+    ROWS = 400  # each row covers an equal range of numbers
+
+assert 1 <= COLUMNS <= 4096, "COLUMNS must be from 1 to 4096"
+assert 1 <= ROWS <= 4096, "ROWS must be from 1 to 4096"
 
 
 cdef void count_rows(uint32_t *column_out, const uint32_t *numbers, size_t count, uint64_t ceiling) noexcept nogil:

@@ -7,8 +7,10 @@ from ..common.guard cimport Guard, check_memory, check_unchanged, out_of_memory,
 from ..common.machine cimport allocate_zeroed, free_zeroed
 
 cdef enum:
-    SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for; needs `SPARE_PART >= 1`
+    SPARE_PART = 32  # a history has room for a 32nd more turns than were asked for
     HASH_SLACK = 16384  # spare slots, so that a short game's rounds are not cut short by a nearly full hash
+
+assert SPARE_PART >= 1, "SPARE_PART must be at least 1"
 
 
 cdef uint64_t seen_bytes(const History *history) noexcept nogil:

@@ -29,13 +29,13 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from ..common.guard cimport Guard
 
-cdef enum:
-    MARGIN = 8  # `Floor.bounds` takes HEIGHT to be at most twice WIDTH, so this needs `1 <= MARGIN <= 16`
-    WIDTH = 64 - 2 * MARGIN  # a row and its margins fill one word, so this needs `WIDTH + 2 * MARGIN == 64`
-    LANES = 8  # the C day loops are written for the eight words of an AVX-512 vector, so this needs `LANES == 8`
-    BAND = 12  # `count_inside` takes four rows at a time and counts up to 15, so this needs `BAND in (4, 8, 12)`
-    WORDS = LANES * BAND  # needs `WORDS == LANES * BAND`
-    HEIGHT = WORDS - 2 * MARGIN  # one block fills a margin, so this needs `MARGIN <= HEIGHT == WORDS - 2 * MARGIN`
+cdef enum:  # blocks.pyx asserts the bounds on these
+    MARGIN = 8  # how many of its neighbours' tiles a block has on each side, and so the most days that a visit runs
+    WIDTH = 64 - 2 * MARGIN  # how many tiles of its own a block has in a row
+    LANES = 8  # how many bands a block has, which is how many words the widest vector holds
+    BAND = 12  # how many rows a band has
+    WORDS = LANES * BAND  # how many rows a block has, with its margins
+    HEIGHT = WORDS - 2 * MARGIN  # how many rows of its own a block has
 
 cdef struct Block:
     uint64_t[WORDS] words

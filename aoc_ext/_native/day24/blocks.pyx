@@ -10,10 +10,20 @@ from libc.string cimport memcpy, memmove, memset
 from ..common.guard cimport UNCHECKED_BYTES, Guard, check_memory, check_unchanged, out_of_memory, poll
 
 cdef enum:
-    CACHE_LINE = 64  # blocks are aligned to this; needs `CACHE_LINE in range(8, 4097, 8)`
+    CACHE_LINE = 64  # blocks are aligned to this many bytes
     # A large store grows by at least this many blocks. Smaller steps would never be checked against free memory.
     STEP = UNCHECKED_BYTES // (8 * WORDS) + 1
-    POLL_EVERY = 4096  # blocks; needs `POLL_EVERY >= 1`
+    POLL_EVERY = 4096  # how many blocks are copied, linked or compared between two checks for Ctrl-C
+
+assert 1 <= MARGIN <= 16, "MARGIN must be from 1 to 16, since Floor.bounds takes HEIGHT to be at most twice WIDTH"
+assert WIDTH == 64 - 2 * MARGIN, "WIDTH must be 64 - 2 * MARGIN, since a row and its margins fill one word"
+assert LANES == 8, "LANES must be 8, since the C day loops are written for the eight words of an AVX-512 vector"
+assert 4 <= BAND <= 12 and BAND % 4 == 0, "BAND must be 4, 8 or 12, since count_inside adds rows in fours, up to 15"
+assert WORDS == LANES * BAND, "WORDS must be LANES * BAND"
+assert HEIGHT == WORDS - 2 * MARGIN, "HEIGHT must be WORDS - 2 * MARGIN"
+assert MARGIN <= HEIGHT, "MARGIN must be at most HEIGHT, since a margin is filled from one block"
+assert 8 <= CACHE_LINE <= 4096 and CACHE_LINE % 8 == 0, "CACHE_LINE must be a multiple of 8, from 8 to 4096"
+assert POLL_EVERY >= 1, "POLL_EVERY must be at least 1"
 
 
 cdef void *resized(void *memory, uint64_t old_size, uint64_t size) except NULL nogil:

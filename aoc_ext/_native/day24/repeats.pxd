@@ -9,7 +9,7 @@ from ..common.guard cimport Guard
 from .blocks cimport Table, copy_table, covers, free_table, reserve_table
 
 cdef enum:
-    FIRST_WAIT = 128  # days
+    FIRST_WAIT = 128  # how many days pass before the first copy may be taken
 
 cdef struct RepeatCheck:
     Table copy  # empty when there is none

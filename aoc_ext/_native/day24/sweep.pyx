@@ -19,9 +19,12 @@ from .rule.backends cimport WHITE, visit
 
 cdef enum:
     AHEAD = 2  # how many visits early a block is prefetched
-    ROUND = 1 << 15  # how many blocks are visited between two checks for Ctrl-C; needs `1 <= ROUND <= 2**20`
+    ROUND = 1 << 15  # how many blocks are visited between two checks for Ctrl-C
     CACHED = 512  # a floor with no more blocks than this fits in the cache, so their order does not matter
-    TRIES = 256  # how many absent blocks are gathered on the stack before they are tried; needs `0 <= TRIES <= 8192`
+    TRIES = 256  # how many absent blocks are gathered before they are tried
+
+assert 1 <= ROUND <= 1 << 20, "ROUND must be from 1 to 2**20"
+assert 0 <= TRIES <= 8192, "TRIES must be from 0 to 8192, since the tries are on the stack"
 
 cdef struct Job:
     const Table *today

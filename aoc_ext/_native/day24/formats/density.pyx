@@ -16,7 +16,9 @@ cdef enum:
     REACH = LONE_CELLS  # cells; looking this far finds more than LONE_CELLS even from the end of a line
     LINE_CELLS = 2 * (2 * REACH + 1)  # the most cells within reach that a thin line passes through
 
-cdef double LIGHTEST_SHADE = 0.3  # the least share of ink in a cell with a black tile; needs `0 <= LIGHTEST_SHADE <= 1`
+cdef double LIGHTEST_SHADE = 0.3  # the share of ink in a cell with any black tile, however few
+
+assert 0 <= LIGHTEST_SHADE <= 1, "LIGHTEST_SHADE must be from 0 to 1"
 
 cdef struct Grid:  # Cython fills a struct from a dict with the same names
     int64_t left, top  # its corner, in doubled coordinates

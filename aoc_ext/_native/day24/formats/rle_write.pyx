@@ -20,9 +20,12 @@ cdef extern from "Python.h":  # with plain pointers, because a string can be res
     void *PyUnicode_DATA(PyObject *text)
 
 cdef enum:
-    LINE = 70
-    CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read; needs `1 <= CHUNK <= 2**24`
-    WORD_BYTES = 512  # the items for one word never take more bytes than this; needs `256 <= WORD_BYTES <= 2**24`
+    LINE = 70  # the most characters in a line
+    CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read
+    WORD_BYTES = 512  # the items for one word never take more bytes than this
+
+assert 1 <= CHUNK <= 1 << 24, "CHUNK must be from 1 to 2**24"
+assert 256 <= WORD_BYTES <= 1 << 24, "WORD_BYTES must be from 256 to 2**24"
 
 cdef struct Output:
     char *at

@@ -16,7 +16,7 @@ cdef extern from "day24/formats/match.h" nogil:
     uint64_t match_128 "aoc_match_128" (const uint8_t *text, uint8_t byte)
 
 cdef enum:
-    BATCH = 256  # lines read before their tiles are flipped; the stack holds them, so this needs `1 <= BATCH <= 2**16`
+    BATCH = 256  # how many lines are read before their tiles are flipped
 
 cdef enum:  # the kinds of byte
     OTHER
@@ -26,11 +26,15 @@ cdef enum:  # the kinds of byte
     WEST
     GAP
     BREAK
-    KINDS = 8  # room for the seven above; needs `7 <= KINDS <= 256`
+    KINDS = 8  # a table has room for this many kinds
 
 cdef uint8_t[256] KIND
 cdef int64_t[KINDS][KINDS] MOVE  # [the kind before][this kind]: what a byte adds to u + (v << 32), or STOP
-cdef int64_t STOP = 1LL << 62  # no move is this large; needs `2**33 <= STOP < 2**63`
+cdef int64_t STOP = 1LL << 62  # no move is this large
+
+assert 1 <= BATCH <= 1 << 16, "BATCH must be from 1 to 2**16, since the ends of its walks are on the stack"
+assert BREAK < KINDS <= 256, "KINDS must be from 7 to 256"
+assert STOP >= 1LL << 33, "STOP must be from 2**33 to 2**63 - 1"
 
 
 cdef void fill_tables():

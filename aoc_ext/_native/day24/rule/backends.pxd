@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from ..blocks cimport Block, Place
 
 cdef enum:
-    WHITE = 1 << 4  # side 4 is the block itself, which is never absent, so only its bit is free; needs `WHITE == 16`
+    WHITE = 1 << 4  # side 4 is the block itself, which is never absent, so its bit is free to mean this
 
 # Writes a block to `out` as it will be in `days`, and sets `place.flags`: a bit for each absent side that its tiles
 # might reach, and WHITE if it will have no black tile. Unless `counts` is NULL, the block's number of black tiles after

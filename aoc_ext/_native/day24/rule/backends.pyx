@@ -7,6 +7,8 @@ from ...common.machine cimport avx2_void, avx512_void, has_avx2, has_avx512
 from ..blocks cimport HEIGHT, MARGIN, WIDTH, WORDS, Block, Place, word_of
 from .visit cimport AVX2, AVX512, PLAIN, PORTABLE, Backend, next_block, sides_reached
 
+assert WHITE == 1 << 4, "WHITE must be 1 << 4, since every other side needs its bit"
+
 cdef uint64_t[WORDS] INSIDE  # the bits of a block that are not margin
 for _row in range(HEIGHT):
     INSIDE[word_of(_row)] = ((1ULL << WIDTH) - 1) << MARGIN
