@@ -125,10 +125,8 @@ cdef int allocate_larger(History *out, const History *old, uint64_t turns, const
 
 
 cdef int grow_history(History *history, uint64_t turns, const Sizing *sizing, Guard *guard) except -1 nogil:
-    """Grow, if need be, to cover `turns` and leave room in the hash. A failure leaves the old tables whole."""
+    """Cover `turns`, and leave room in the hash. The new tables go beside the old, so a failure changes nothing."""
     cdef History new
-    if turns <= history.turns and hash_room(history):
-        return 0
     if turns > UINT32_MAX:
         raise ValueError(f"turn is past the limit of {UINT32_MAX:,}")
     with gil:
