@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import multiprocessing
 import signal
+import sys
 import sysconfig
 import threading
 import time
@@ -18,6 +19,7 @@ from support import ENVIRONMENT, MOVEMENT_ANSWERS, MOVEMENTS, PAIRS, python, spr
 
 from aoc_ext import HexFloor, InputError, MemoryGame, solve
 from aoc_ext._native import Floor, Game, follow_walks, system_memory
+from aoc_ext._native.common import pool as helpers
 from aoc_ext._native.day15.histogram import Histogram
 from aoc_ext._native.day24.formats.arrays import to_array
 from aoc_ext._native.day24.formats.rle_read import read_rle_body
@@ -180,6 +182,28 @@ def test_separate_objects_on_threads():
     jobs = [Day15(), Day24(), Day15(), Day24()]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda job: job.puzzle.advance_to(job.target), jobs)) == [job.answer for job in jobs]
+
+
+def test_a_floor_makes_small_allocations_while_another_thread_keeps_the_gil():
+    def doubles_in_width():  # and so needs more memory. This is tried again if the run stops early to look for signals.
+        floor = Day24().puzzle
+        thread = threading.Thread(target=floor.advance_to, args=[2000])
+        thread.start()
+        goal, deadline = 2 * floor.day + 300, time.monotonic() + 0.2
+        while floor.day < goal and time.monotonic() < deadline:
+            pass
+        has_doubled = floor.day >= goal
+        thread.join()
+        return has_doubled
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(100)
+    helpers.tune(10**9)  # finding how many helpers may start takes the GIL
+    try:
+        assert any(doubles_in_width() for _ in range(50))
+    finally:
+        helpers.tune()
+        sys.setswitchinterval(interval)
 
 
 def test_a_process_pool():

@@ -1,5 +1,6 @@
 import shutil
 import signal
+import threading
 import time
 
 import numpy as np
@@ -27,6 +28,24 @@ def test_bgolly_process(days, tmp_path, measure):
 @pytest.mark.sizes("days", BLACK, [10, 100])
 def test_growth(days, measure):
     measure("day 24: growth with days", lambda: ours(days), BLACK[days])
+
+
+@pytest.mark.sizes("days", [1000], [10])
+def test_beside_a_busy_python_thread(days, measure):
+    """Each time that the run takes the GIL, it waits for a whole switch interval, which is 5 ms."""
+
+    def keep_busy():
+        while not is_measured.is_set():
+            pass
+
+    is_measured = threading.Event()
+    thread = threading.Thread(target=keep_busy)
+    thread.start()
+    try:
+        measure(f"day 24: {days:,} days", lambda: ours(days), BLACK[days])
+    finally:
+        is_measured.set()
+        thread.join()
 
 
 @pytest.mark.sizes("kilobytes", [1000, 10_000, 100_000], [100])

@@ -96,12 +96,17 @@ cdef inline int report(Guard *guard, object progress, uint64_t done, uint64_t to
     return 0
 
 
+cdef inline int ask_for_memory(uint64_t size) except -1 with gil:
+    """This is apart from `check_memory`, since a `nogil` function with a Python local takes the GIL on every exit."""
+    from aoc_ext._native.system_memory import require_memory  # a .pxd file can import only inside a function
+    require_memory(size)
+    return 0
+
+
 cdef inline int check_memory(uint64_t size) except -1 nogil:
     """Refuse a large allocation that would not fit. Call this just before making it. It may run Python code."""
     if size > UNCHECKED_BYTES:
-        with gil:
-            from aoc_ext._native.system_memory import require_memory  # a .pxd file can import only inside a function
-            require_memory(size)
+        ask_for_memory(size)
     return 0
 
 
