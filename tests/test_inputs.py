@@ -16,6 +16,7 @@ from aoc_ext._native.day24.rule.backends import BACKENDS, use_backend
 from aoc_ext.reading.decoding import without_invisible
 
 CLEAN = {15: "0,13,6\n", 24: "e\nee\nnwwsw\n"}
+FILLERS = "\u115f\u1160\u3164\uffa0"
 MEANING = {15: spoken([0, 13, 6], 30), 24: flipped(CLEAN[24].split())}
 
 
@@ -108,16 +109,16 @@ def default_ignorable():
     return set(map(chr, {*reserved, *fillers_and_others, *selectors, *formats} - set(shown)))
 
 
-def test_every_default_ignorable_character_is_dropped_but_one_and_no_other_is():
+def test_every_default_ignorable_character_is_dropped_but_five_and_no_other_is():
     every = set(map(chr, range(sys.maxunicode + 1)))
     dropped = every - set(without_invisible("".join(every)))
     assert len(default_ignorable()) == 4174
-    assert dropped ^ default_ignorable() == {"\u202e", "\udcad"}
+    assert dropped ^ default_ignorable() == {"\u202e", *FILLERS, "\udcad"}
 
 
 @pytest.mark.parametrize("day", CLEAN)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("mark", "\xad\u061c\u202a\u202c\u202d\u2066\u2069\u3164\ufe0f\U000e0067", ids=ascii)
+@pytest.mark.parametrize("mark", "\xad\u061c\u202a\u202c\u202d\u2066\u2069\ufe0f\U000e0067", ids=ascii)
 def test_an_invisible_mark_may_stand_anywhere_and_takes_no_column(day, encoding, mark):
     assert meaning(day, mark.join(["", *CLEAN[day], ""]).encode(encoding)) == MEANING[day]
     with pytest.raises(InputError, match=r"^line 1, column 2: "):
@@ -129,6 +130,32 @@ def test_an_invisible_mark_hides_neither_a_saved_day_nor_data_in_a_title():
     assert (floor.day, set(floor)) == (3, {(0, 2)})
     with pytest.raises(InputError, match="title may hold data at '0,3'"):
         MemoryGame.parse("Input 0,\u202a3:\n436")
+
+
+@pytest.mark.parametrize("filler", FILLERS, ids=ascii)
+@pytest.mark.parametrize(
+    ("day", "text", "line", "column"),
+    [
+        (15, "0_3_6", 1, 2),
+        (15, "# a_note\r\n0,_3", 2, 3),
+        (15, "0,3,6_# a note", 1, 6),
+        (15, "Input 0_3:\n436", 1, 8),
+        (24, "e\nese_w", 2, 4),
+        (24, "Input_esew:\ne", 1, 6),
+        (24, "#CXRLE Pos=1,2_Gen=3\nx = 1, y = 1, rule = B2/S12H\no!", 1, 15),
+        (24, "x = 1, y = 1, rule = B2/S12H\n#r_B3/S23\no!", 2, 3),
+        (24, "x = 1, y = 1, _rule = B2/S12H\no!", 1, 15),
+        (24, "x = 1, y = 1, rule = B2/S12H\n1_2o!", 2, 2),
+    ],
+)
+def test_a_hangul_filler_is_refused_where_it_stands(filler, day, text, line, column):
+    with pytest.raises(InputError, match=f"^line {line}, column {column}: .*{ord(filler):04x}' is a Hangul filler"):
+        meaning(day, text.replace("_", filler))
+
+
+@pytest.mark.parametrize("day", CLEAN)
+def test_a_comment_may_hold_hangul_fillers(day):
+    assert meaning(day, f"#remark{FILLERS}\n{CLEAN[day]} # {FILLERS}") == MEANING[day]
 
 
 @pytest.mark.parametrize(("day", "data"), [(15, "12"), (15, "7"), (24, "ee"), (24, "e")])
