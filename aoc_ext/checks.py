@@ -1,5 +1,6 @@
 """Checks on what callers pass in. Stored pickles look for InputError here, so that import must stay."""
 
+import os
 from operator import index
 
 from .errors import InputError
@@ -8,6 +9,17 @@ from .limits import MAX_COORDINATE, MAX_INPUT
 Tile = tuple[int, int]
 
 PAST_THE_LIMIT = f"a coordinate is past the limit of {MAX_COORDINATE:,}"
+
+
+class Destination:
+    """A file that is to be written. Its path is resolved at once, since the working folder may change meanwhile."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.name = os.fspath(path)  # as it was given, for its extension and for messages
+        try:
+            self.target = os.path.realpath(self.name)  # writing here leaves a symbolic link as it is
+        except FileNotFoundError:  # the working folder has been deleted, which is reported as any missing folder is
+            self.target = ""
 
 
 def whole(value: int, name: str) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from os import PathLike
 
 from ._native import Floor, Progress
-from .checks import PAST_THE_LIMIT, Tile, checked_tile, equal_integer, input_bytes, integer
+from .checks import PAST_THE_LIMIT, Destination, Tile, checked_tile, equal_integer, input_bytes, integer
 from .copying import KernelOwner
 from .limits import MAX_COORDINATE, MAX_DAY, reach
 from .reading import read_floor
@@ -120,18 +120,20 @@ class HexFloor(KernelOwner, Set[Tile]):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the floor as it is today to a .png, .svg or .rle file."""
+        destination = Destination(path)
         from .writing.export import save_floor
 
-        save_floor(self._floor, path)
+        save_floor(self._floor, destination)
 
     def animate(self, path: str | PathLike[str], days: int = 100, *, progress: Progress = None) -> None:
         """Write a .gif that runs from today to day `days`. This floor stays at its day."""
+        destination = Destination(path)
         from .writing.export import animate_floor
 
         end = integer(days, "days", 0, MAX_DAY)
         if end < self.day:
             raise ValueError(f"days is the last day, not a count, so it must be at least {self.day:,}")
-        animate_floor(self._floor, path, end, progress)
+        animate_floor(self._floor, destination, end, progress)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
         """An (n, 2) int64 array of the black tiles, for `numpy.asarray`."""

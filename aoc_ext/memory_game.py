@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 
 from ._native import Game, Progress
-from .checks import input_bytes, integer, whole
+from .checks import Destination, input_bytes, integer, whole
 from .copying import KernelOwner
 from .limits import MAX_NUMBER, MAX_TURN
 from .plot_lock import plot_lock
@@ -56,10 +56,11 @@ class MemoryGame(KernelOwner, Iterator[int]):
 
     def plot(self, path: str | PathLike[str], turns: int = 2020, *, progress: Progress = None) -> None:
         """Plot turns 1 to `turns` in a .png or .svg file. This game stays at its turn."""
+        destination = Destination(path)
         with plot_lock():
             from ._native.day15.histogram import Histogram
             from .writing.plotting import plot_game
-        plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), path, progress)
+        plot_game(Histogram(self._game.restarted(), integer(turns, "turn", 1, MAX_TURN)), destination, progress)
 
     def __setstate__(self, state: object) -> None:
         if isinstance(state, tuple) and len(state) == 1 and not self._game.mixin_takes_state:

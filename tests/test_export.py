@@ -51,6 +51,40 @@ def test_a_working_folder_that_is_deleted_during_the_work(tmp_path, monkeypatch)
         HexFloor().animate("f.gif", 1, progress=lambda done, total: shutil.rmtree(tmp_path, ignore_errors=True))
 
 
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("f.png", lambda name, move: MemoryGame([0]).plot(name, 30_000, progress=move)),
+        ("f.gif", lambda name, move: HexFloor().animate(name, 1, progress=move)),
+    ],
+)
+def test_a_callback_that_changes_the_working_folder_does_not_move_the_file(tmp_path, monkeypatch, name, write):
+    other = tmp_path / "other" / name
+    other.parent.mkdir()
+    other.write_bytes(b"precious")
+    monkeypatch.chdir(tmp_path)
+    write(name, lambda done, total: os.chdir(other.parent))
+    assert other.parent.samefile(".") and other.read_bytes() == b"precious"
+    assert (tmp_path / name).stat().st_size
+
+
+@pytest.mark.parametrize(
+    "call", ["MemoryGame([0]).plot('f.svg')", "HexFloor().save('f.rle')", "HexFloor().animate('f.gif')"]
+)
+def test_the_path_is_resolved_before_the_imports_during_which_another_thread_may_change_folder(tmp_path, call):
+    (tmp_path / "other").mkdir()
+    code = f"""
+import os, sys
+from aoc_ext import HexFloor, MemoryGame
+other = os.path.abspath("other")
+sys.addaudithook(lambda event, arguments: event == "import" and os.chdir(other))
+{call}
+print(os.path.samefile(".", other), os.listdir())
+"""
+    assert python(code, cwd=tmp_path) == "True []\n"
+    assert len(list(tmp_path.glob("f.*"))) == 1
+
+
 @pytest.mark.parametrize("name", ["x" * 300, *(["what?", "a|b", "12:30", "a<b"] if sys.platform == "win32" else [])])
 def test_an_impossible_name_is_reported_before_the_work(tmp_path, name):
     assert_refused(cli(*ENDLESS, "-o", tmp_path / f"{name}.rle"), f"{name}.rle", "name")

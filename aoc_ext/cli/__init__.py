@@ -4,7 +4,7 @@ import os
 import sys
 from array import array
 
-from ..checks import integer
+from ..checks import Destination, integer
 from ..errors import InputError
 from .days import PUZZLES, Puzzle
 from .input_file import read_input
@@ -67,8 +67,9 @@ def _prepare(options: Options) -> Puzzle:
     for path in options.outputs:
         from ..writing import formats
 
-        suffix = formats.check(options.day, path)
-        if suffixes.setdefault(os.path.realpath(path), suffix) != suffix:
+        destination = Destination(path)
+        suffix = formats.check(options.day, destination)
+        if suffixes.setdefault(destination.target, suffix) != suffix:
             raise ValueError(f"{path}: a link makes this the same file as another output; choose another name")
     try:
         inline = None if os.path.lexists(options.file) else kind.inline_input(options.file)

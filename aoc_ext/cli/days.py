@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable, Sequence
 
 from .._native import Floor, Game, Progress
-from ..checks import input_bytes
+from ..checks import Destination, input_bytes
 from ..errors import InputError
 from ..limits import MAX_DAY, MAX_TURN
 from ..puzzles import PART_1_TURN, PART_2_DAY, PART_2_TURN, check_reachable
@@ -110,7 +110,7 @@ class Day15(Puzzle):
         # A user's settings may need LaTeX, for one. With a fixed salt for its ids and no date, an SVG never varies.
         defaults = {name: rcParamsDefault[name] for name in rcParamsDefault if name != "backend"}
         with rc_context({**defaults, "svg.hashsalt": "aoc_ext"}):  # type: ignore[dict-item]
-            plot_game(self.histogram, path, progress, dated=False)
+            plot_game(self.histogram, Destination(path), progress, dated=False)
 
 
 class Day24(Puzzle):
@@ -143,10 +143,10 @@ class Day24(Puzzle):
         from ..writing.export import animate_floor, save_floor
 
         if self.first_floor and path in self.animations:
-            animate_floor(self.first_floor, path, self.end, progress)
+            animate_floor(self.first_floor, Destination(path), self.end, progress)
         else:
             self.kernel.advance_to(self.end, progress)
-            save_floor(self.kernel, path)
+            save_floor(self.kernel, Destination(path))
 
     def work(self, step: int) -> tuple[int, str]:
         """A day costs as much as it has tiles, so days are weighted by an estimate."""

@@ -7,37 +7,34 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 
-Path = str | os.PathLike[str]
+from ..checks import Destination
 
 
-def check_writable(path: Path) -> None:
-    """Raise now whatever can be known to stop `path` being written."""
-    try:
-        target = os.path.realpath(path)
-    except FileNotFoundError:  # the working folder has been deleted, which is reported as any missing folder is
-        target = ""
+def check_writable(destination: Destination) -> None:
+    """Raise now whatever can be known to stop this file being written."""
+    name, target = destination.name, destination.target
     folder = os.path.dirname(target)
     if not os.path.isdir(folder):
-        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
+        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", name)
     if os.path.exists(target) and not os.path.isfile(target):
-        raise FileExistsError(errno.EEXIST, "this is a folder or a device, not a file", os.fspath(path))
+        raise FileExistsError(errno.EEXIST, "this is a folder or a device, not a file", name)
     if not os.access(folder, os.W_OK) or (os.path.exists(target) and not os.access(target, os.W_OK)):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
     if not os.path.exists(target):
-        _check_name(target, path)
+        _check_name(target, name)
 
 
-def _check_name(target: str, path: Path) -> None:
+def _check_name(target: str, name: str) -> None:
     """File systems differ in the names that they allow, so try making a file whose name differs only at its end."""
     if sys.platform == "win32" and ":" in os.path.basename(target):  # would name a hidden stream of another file
-        raise OSError(errno.EINVAL, "a file's name cannot hold a colon", os.fspath(path))
+        raise OSError(errno.EINVAL, "a file's name cannot hold a colon", name)
     trial = target[:-3] + "~" + os.urandom(1).hex()
     try:
         if not os.path.lexists(trial):
             with _removing(trial), open(trial, "ab"):
                 pass
     except OSError as error:
-        raise OSError(error.errno, f"cannot make a file of this name ({error.strerror})", os.fspath(path)) from None
+        raise OSError(error.errno, f"cannot make a file of this name ({error.strerror})", name) from None
 
 
 @contextlib.contextmanager
@@ -76,11 +73,11 @@ def _sync(descriptor: int) -> None:
             raise
 
 
-def replace(path: Path, chunks: Iterable[bytes]) -> None:
+def replace(destination: Destination, chunks: Iterable[bytes]) -> None:
     """Write beside the target and rename over it, so that a failure leaves the old file whole."""
+    target = destination.target
+    temporary = os.path.join(os.path.dirname(target), f".aoc-ext-{os.urandom(6).hex()}.tmp")
     try:
-        target = os.path.realpath(path)  # a symbolic link stays one
-        temporary = os.path.join(os.path.dirname(target), f".aoc-ext-{os.urandom(6).hex()}.tmp")
         with _removing(temporary):
             with open(temporary, "xb") as file:
                 # The target may not exist yet, and some network drives allow writing but refuse chmod.
@@ -91,4 +88,4 @@ def replace(path: Path, chunks: Iterable[bytes]) -> None:
                 _sync(file.fileno())
             os.replace(temporary, target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise OSError(error.errno, error.strerror, destination.name) from None

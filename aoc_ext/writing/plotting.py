@@ -4,14 +4,15 @@ import io
 
 from .._native import Progress
 from .._native.day15.histogram import Histogram
+from ..checks import Destination
 from ..plot_lock import plot_lock
 from . import formats
-from .files import Path, replace
+from .files import replace
 
 
-def plot_game(histogram: Histogram, path: Path, progress: Progress, dated: bool = True) -> None:
+def plot_game(histogram: Histogram, destination: Destination, progress: Progress, dated: bool = True) -> None:
     """It is drawn with the program's Matplotlib settings, except that an SVG always holds its image."""
-    suffix, file = formats.check(15, path), io.BytesIO()
+    suffix, file = formats.check(15, destination), io.BytesIO()
     with plot_lock():
         from matplotlib import rcParams
 
@@ -25,4 +26,4 @@ def plot_game(histogram: Histogram, path: Path, progress: Progress, dated: bool 
             figure.savefig(file, format=suffix[1:], metadata=None if dated else {"Date": None})
         finally:
             rcParams["svg.image_inline"] = was_inline
-    replace(path, [file.getvalue()])
+    replace(destination, [file.getvalue()])
