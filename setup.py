@@ -56,14 +56,14 @@ def going_by_content(product: Path, sources: Iterable[str], settings: object) ->
 
     before = inputs()
     note = GENERATED / f"{product.name}.txt"
-    if product.exists() and note.exists() and note.read_text() == f"{records.checksum(product)} {before}":
+    if product.exists() and note.exists() and note.read_text("utf-8") == f"{records.checksum(product)} {before}":
         product.touch()
     else:
         product.unlink(missing_ok=True)
     yield
     if inputs() != before:
         raise SystemExit(f"error: a source of {product.name} changed during the build, so build again")
-    note.write_text(f"{records.checksum(product)} {before}")
+    note.write_text(f"{records.checksum(product)} {before}", "utf-8")
 
 
 def with_headers(kernel: Extension) -> list[str]:

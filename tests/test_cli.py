@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 import sysconfig
 from array import array
 from concurrent.futures import ThreadPoolExecutor
@@ -398,6 +399,13 @@ def test_the_setting_chooses_a_back_end(setting):
     code = "from aoc_ext._native.day24.rule.backends import *; print(use_backend('plain'), *BACKENDS)"
     chosen, *available = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": setting}).split()
     assert chosen == ("portable" if setting == "off" else setting if setting in available else available[-1])
+
+
+@pytest.mark.parametrize("options", [[], ["--list"], ["-o", "f.rle", "-o", "f.svg"]])
+def test_no_file_is_opened_in_the_default_encoding(options, tmp_path):
+    strict = [sys.executable, "-X", "warn_default_encoding", "-W", "error", "-m", "aoc_ext"]
+    result = run([*strict, 24, MOVEMENTS, *options], cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "") and result.stdout.endswith(" 3773\n")
 
 
 def test_the_script():

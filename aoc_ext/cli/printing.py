@@ -11,7 +11,7 @@ def open_output() -> None:
     if sys.__stdout__ is not None and sys.stdout is sys.__stdout__:
         # Lines end in LF on every system, as b-files need. The stream is buffered even under `python -u`, because an
         # unbuffered one does not notice when only part of a write succeeds.
-        sys.stdout = open(sys.__stdout__.fileno(), "w", newline="\n", closefd=False)  # noqa: SIM115
+        sys.stdout = open(sys.__stdout__.fileno(), "w", encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
 
 
 def widen_pipe() -> None:
