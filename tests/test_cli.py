@@ -394,11 +394,12 @@ print(*set(sys.modules) - before)
     }
 
 
-@pytest.mark.parametrize("setting", ["off", "plain", "portable", "avx2", "avx512", "", "Plain", "on"])
+@pytest.mark.parametrize("setting", ["off", "plain", "portable", "avx2", "avx512", "", "on", "Plain", "OFF", "plain "])
 def test_the_setting_chooses_a_back_end(setting):
     code = "from aoc_ext._native.day24.rule.backends import *; print(use_backend('plain'), *BACKENDS)"
     chosen, *available = python(code, env=ENVIRONMENT | {"AOC_EXT_SIMD": setting}).split()
-    assert chosen == ("portable" if setting == "off" else setting if setting in available else available[-1])
+    name = setting.strip().lower()
+    assert chosen == ("portable" if name == "off" else name if name in available else available[-1])
 
 
 @pytest.mark.parametrize("options", [[], ["--list"], ["-o", "f.rle", "-o", "f.svg"]])

@@ -39,7 +39,7 @@ cdef avx512_void visit_avx512(
 BACKENDS = ("plain", "portable", "avx2", "avx512")[:2 + has_avx2() + (has_avx2() and has_avx512())]
 
 cdef const char *setting = getenv("AOC_EXT_SIMD")
-cdef str wanted = "" if setting == NULL else setting.decode("latin-1")
+cdef str wanted = "" if setting == NULL else setting.decode("latin-1").strip().lower()
 if wanted == "off":
     wanted = "portable"
 cdef Py_ssize_t chosen = BACKENDS.index(wanted) if wanted in BACKENDS else len(BACKENDS) - 1
