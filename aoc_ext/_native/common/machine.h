@@ -1,4 +1,4 @@
-/* What Cython cannot say: cache and branch hints, CPU detection and huge pages. Declared in machine.pxd. */
+/* What Cython cannot say: hints to the compiler and the cache, CPU detection and huge pages. Declared in machine.pxd. */
 #ifndef AOC_EXT_MACHINE_H
 #define AOC_EXT_MACHINE_H
 
@@ -55,6 +55,16 @@ static inline int aoc_has_avx2(void) {
 #define aoc_lowest_bit(bits) 0
 #define aoc_bit_count(bits) 0
 #endif
+
+/* The same number, which the optimiser cannot see to be the same. If a load and a store use one element of an array,
+ * GCC 11 to 14 work out its address with an instruction of its own, and the load has to wait for that. With the store's
+ * index hidden, the load adds its own index. Clang does that without help. */
+static inline uint64_t aoc_hidden(uint64_t number) {
+#if defined(AOC_GNU) && !defined(__clang__)
+    __asm__("" : "+r"(number));
+#endif
+    return number;
+}
 
 #ifndef AOC_GNU
 #define aoc_rarely(condition) (condition)

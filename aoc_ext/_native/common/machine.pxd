@@ -10,6 +10,7 @@ cdef extern from "common/machine.h" nogil:
     bint has_avx512 "aoc_has_avx512" ()
     void prefetch "aoc_prefetch" (const void *address)
     bint rarely "aoc_rarely" (bint condition)
+    uint64_t hidden "aoc_hidden" (uint64_t number)
     bint HAS_BUILTINS "AOC_HAS_BUILTINS"
     bint ALWAYS_COUNTS_BITS "AOC_ALWAYS_COUNTS_BITS"
     int builtin_lowest_bit "aoc_lowest_bit" (uint64_t bits)
