@@ -80,8 +80,15 @@ static inline uint64_t aoc_hidden(uint64_t number) {
 #define aoc_avx512_void AOC_AVX512 void
 #endif
 /* Cython cannot give a function an attribute, but it can give it this return type, or aoc_avx512_void. The compiler
- * then builds that function, and all that it calls, for the wider instruction set. */
+ * then builds that function for the wider instruction set. What it calls gains only if it is inlined there. */
 #define aoc_avx2_void AOC_AVX2 void
+
+/* GCC's `flatten` inlines every level of calls, but Clang's only the first. So Clang must always inline the functions
+ * that are `cdef inline`, which Cython declares with this macro. */
+#if defined(AOC_GNU) && defined(__clang__)
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline, unused))
+#endif
 
 #ifdef __aarch64__ /* Every arm64 CPU can count bits in hardware. On x86-64 we rely on that only beside AVX2. */
 #define AOC_ALWAYS_COUNTS_BITS 1
