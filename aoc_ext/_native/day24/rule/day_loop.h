@@ -23,14 +23,16 @@ EVOLVE_BLOCK(uint64_t *words, int band, ptrdiff_t days, int first, int last) {
             over_band[lane / STEP] = LOAD(words + 8 * (band - 1) + lane - 1);
             under_band[lane / STEP] = LOAD(words + lane + 1);
         }
+        /* If this counted lanes, GCC would expect a later pass to need the same rows, and save them on the stack. */
 #pragma GCC unroll 1
-        for (int lane = 0; lane < count * STEP; lane += STEP) {
-            VECTOR above = over_band[lane / STEP], row = LOAD(words + lane);
+        for (int vector = 0; vector < count; vector++) {
+            int lane = STEP * vector;
+            VECTOR above = over_band[vector], row = LOAD(words + lane);
             VECTOR across = XOR(row, LEFT(row)), slant = XOR(above, LEFT(row));
             VECTOR upper_odd = XOR(slant, LEFT(above)), upper_mixed = OR(slant, XOR(above, LEFT(above)));
 #pragma GCC unroll 12
             for (int i = 0; i < band; i++) {
-                VECTOR below = i + 1 < band ? LOAD(words + 8 * (i + 1) + lane) : under_band[lane / STEP];
+                VECTOR below = i + 1 < band ? LOAD(words + 8 * (i + 1) + lane) : under_band[vector];
                 VECTOR below_west = LEFT(below), below_across = XOR(below, below_west);
                 slant = XOR(row, below_west);
                 VECTOR lower_odd = RIGHT(XOR(slant, below)), lower_mixed = RIGHT(OR(slant, below_across));
