@@ -37,7 +37,7 @@ cdef struct Output:
 
 cdef inline void put_item(Output *output, int64_t count, char tag) noexcept nogil:
     """Write an item such as `3o`. A count of 1 is left out, and a line never ends inside an item."""
-    cdef Py_ssize_t length = 1 + (count > 1), i
+    cdef Py_ssize_t i, length = min(count, 2)  # GCC would turn `1 + (count > 1)` into a branch, often guessed wrongly
     output.at[0] = <char>(48 + count)
     if count > 9:
         length = put_number(output.at, count) - output.at + 1
