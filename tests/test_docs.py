@@ -90,19 +90,27 @@ def test_the_recipe_is_not_misled_by_a_solution_that_changes_its_floor(recipe):
 
 
 @linux_only
-def test_the_commands_for_another_language_find_the_first_wrong_turn(recipe, tmp_path):
-    def compare(command, numbers, line_end):
-        lines = "".join(f"{turn} {number}{line_end}" for turn, number in enumerate(numbers, 1))
+def test_the_commands_for_another_language_find_the_first_wrong_turn_or_day(recipe, tmp_path):
+    def compare(command, values, line_end, first=1):
+        lines = "".join(f"{step} {value}{line_end}" for step, value in enumerate(values, first))
         (tmp_path / "mine.txt").write_text(lines)
         return run(["sh", "-c", command.replace("aoc-ext", shlex.join(COMMAND))], cwd=tmp_path).stdout
 
     (tmp_path / "input.txt").write_text("0,3,6\n")
-    part_1, part_2 = re.findall("`(aoc-ext .*?)`", recipe.section)
+    part_1, part_2, all_days, ten_days = re.findall("`(aoc-ext .*?)`", recipe.section)
     right = spoken([0, 3, 6], 2020)
     wrong = [*right[:312], 28, *right[313:]]
     assert compare(part_1, right, "\n") == compare(part_1, right, "\r\n") == ""
     assert compare(part_1, wrong, "\r\n").startswith("313c313\n< 313 284\n")
     assert compare(part_2, wrong, "\n").endswith(" line 313\n")
+
+    shutil.copy(MOVEMENTS, tmp_path / "input.txt")
+    floors = [flipped(MOVEMENTS.read_text().split())]
+    for _ in range(100):
+        floors.append(after(floors[-1], 1))
+    counts = list(map(len, floors))
+    assert compare(all_days, counts, "\r\n", first=0) == compare(ten_days, counts[:11], "\n", first=0) == ""
+    assert compare(ten_days, [*counts[:10], 0], "\n", first=0).startswith(f"11c11\n< 10 {counts[10]}\n")
 
 
 def test_the_recipe_tells_a_right_floor_from_a_wrong_one(recipe):
