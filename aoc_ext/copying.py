@@ -54,7 +54,7 @@ class KernelOwner:
     __copy__ = copy
 
     def __setstate__(self, state: Any) -> None:  # noqa: ANN401
-        """Do what pickle would do without this method. Both classes extend it, to open pickles of versions 1 and 2."""
+        """Do what pickle would do without this method. Both classes extend it, to open pickles of formats 1 and 2."""
         if inherited := getattr(super(), "__setstate__", None):
             inherited(state)
             return
@@ -96,7 +96,7 @@ def _kernels(owner: KernelOwner) -> dict[str, Floor | Game]:
 
 
 def with_kernels(create: Callable[..., Owner], arguments: tuple[object, ...], kernels: dict[str, Any]) -> Owner:
-    """Stored pickles of version 3 call this by name, so their state is for a mixin even if it looks like an old one."""
+    """Stored pickles of format 3 call this by name, so their state is for a mixin even if it looks like an old one."""
     owner = create(*arguments)
     for name, kernel in kernels.items():
         kernel.mixin_takes_state = hasattr(super(KernelOwner, owner), "__setstate__")

@@ -161,7 +161,7 @@ class HexFloor(KernelOwner, Set[Tile]):
 
     def __setstate__(self, state: object) -> None:
         if isinstance(state, str) and not (hasattr(self, "_floor") and self._floor.mixin_takes_state):
-            self._floor = load_kernel(state)  # a pickle of version 1 or 2
+            self._floor = load_kernel(state)  # a pickle of format 1 or 2
         else:
             super().__setstate__(state)
 

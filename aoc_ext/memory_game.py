@@ -64,7 +64,7 @@ class MemoryGame(KernelOwner, Iterator[int]):
 
     def __setstate__(self, state: object) -> None:
         if isinstance(state, tuple) and len(state) == 1 and not self._game.mixin_takes_state:
-            self._game.advance_to(state[0], None)  # a pickle of version 1 or 2
+            self._game.advance_to(state[0], None)  # a pickle of format 1 or 2
         else:
             super().__setstate__(state)
 

@@ -14,7 +14,7 @@ from aoc_ext import HexFloor, MemoryGame
 
 
 class Game(MemoryGame):
-    """From version 2 on, it has the attributes `name` and `itself`. So have our two classes, from version 3 on."""
+    """From format 2 on, it has the attributes `name` and `itself`. So have our two classes, from format 3 on."""
 
 
 class Floor(HexFloor):
@@ -42,11 +42,11 @@ class NamedFloor(HexFloor):
 
 
 class ListedGame(MemoryGame, list):
-    """Its `__reduce__`, or in version 3 its `__reduce_ex__`, returned the list's items too."""
+    """Its `__reduce__`, or in format 3 its `__reduce_ex__`, returned the list's items too."""
 
 
 class Mixin:
-    """Its state has the form that a game's or a floor's had in versions 1 and 2."""
+    """Its state has the form that a game's or a floor's had in formats 1 and 2."""
 
     def __getstate__(self):
         return (500,) if isinstance(self, MemoryGame) else "new"
