@@ -9,8 +9,10 @@ import pytest
 
 import aoc_ext
 from aoc_ext._native import Floor
+from aoc_ext._native.day15 import game
 
 ROOT = Path(__file__).resolve().parent.parent
+IN_USE = Path(game.__file__).parents[2]  # the package whose compiled modules were imported
 NUMBERS = ROOT / "tests/data/input.txt"
 MOVEMENTS = ROOT / "tests/data/movements.txt"
 MOVEMENT_ANSWERS = (276, 3773)  # test_hex_floor.py checks these against the reference
@@ -21,6 +23,9 @@ COMMAND = [sys.executable, "-m", "aoc_ext"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(aoc_ext.__file__).parent.parent)}
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+compiles_kernels = pytest.mark.skipif(
+    sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, and is slow in an emulator"
+)
 measures_memory = pytest.mark.skipif(
     sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, with no emulator's memory counted"
 )

@@ -1,18 +1,11 @@
 """A constant outside its bound, typed as a learner might. Each test compiles one kernel in a copy of the package."""
 
-import os
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
-from support import ENVIRONMENT, MOVEMENTS, ROOT, cli, python
+from support import ENVIRONMENT, IN_USE, MOVEMENTS, ROOT, cli, compiles_kernels, python
 
-import aoc_ext._native.day24
-
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, and is slow in an emulator"
-)
+pytestmark = compiles_kernels
 
 BUILD = """
 from Cython.Build import cythonize
@@ -36,7 +29,7 @@ setup(ext_modules=kernels, packages=[], script_args=["build_ext", "--inplace"])
 def test_a_constant_outside_its_bound_is_named_before_any_answer(tmp_path, name, old, new, message):
     native = tmp_path / "aoc_ext/_native"
     shutil.copytree(ROOT / "aoc_ext", native.parent)
-    shutil.copytree(Path(aoc_ext._native.day24.__file__).parent.parent, native, dirs_exist_ok=True)  # the build in use
+    shutil.copytree(IN_USE / "_native", native, dirs_exist_ok=True)
     (native / name).write_text((native / name).read_text().replace(old, new))
     source = (native / name).with_suffix(".pyx").relative_to(tmp_path)
     python(BUILD.format(module=name[:-4].replace("/", "."), source=source), cwd=tmp_path)

@@ -8,13 +8,11 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
-from support import ENVIRONMENT, ROOT, run
+from support import ENVIRONMENT, ROOT, compiles_kernels, run
 
 from aoc_ext._native.record import RECORD, record_of_sources
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or "AOC_EXT_EMULATED" in os.environ, reason="needs Linux, and is slow in an emulator"
-)
+pytestmark = compiles_kernels
 
 NATIVE = Path("aoc_ext/_native")
 SOURCES = {  # with -j1 they are built in this order

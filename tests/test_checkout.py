@@ -6,12 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ENVIRONMENT, MOVEMENTS, ROOT, assert_refused, run
+from support import ENVIRONMENT, IN_USE, MOVEMENTS, ROOT, assert_refused, run
 
-from aoc_ext._native.day15 import game
 from aoc_ext._native.record import RECORD, record_of_sources
 
-IN_USE = Path(game.__file__).parents[2]
 COMMAND = "python setup.py build_ext --inplace"
 
 
