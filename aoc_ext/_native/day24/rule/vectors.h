@@ -50,6 +50,8 @@ enum { AOC_ODD = 0x96, AOC_MAJORITY = 0xE8, AOC_ANY = 0xFE, AOC_EXACTLY_ONE = 0x
 
 AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, int band, ptrdiff_t days) {
     __m512i rows[32]; /* one for each register; an array of variable length `band` makes a visit slower */
+    /* Unless this loop and the last are unrolled, GCC turns each into a copy of the block through the stack. */
+#pragma GCC unroll 12
     for (int i = 0; i < band; i++) rows[i] = _mm512_load_si512(words + 8 * i);
 #pragma GCC unroll 1 /* eight copies would overflow the cache of decoded instructions */
     for (; days > 0; days--) {
@@ -70,6 +72,7 @@ AOC_AVX512 static inline void aoc_evolve_block_avx512(uint64_t *words, int band,
             above = row;
         }
     }
+#pragma GCC unroll 12
     for (int i = 0; i < band; i++) _mm512_store_si512(words + 8 * i, rows[i]);
 }
 #else
