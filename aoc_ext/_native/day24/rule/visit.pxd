@@ -101,7 +101,7 @@ cdef inline bint next_block(
     """
     cdef uint64_t[WORDS + 3 * LANES] space  # with spare words at each end, which the back ends need
     cdef uint64_t *today = space + (-<size_t>space % 64) // 8 + LANES  # aligned to a cache line
-    cdef uint64_t black = 0
+    cdef uint64_t row, black = 0
     cdef Py_ssize_t i
 
     for i in range(WORDS):
@@ -116,8 +116,9 @@ cdef inline bint next_block(
             evolve_block(today, 1, backend)
             counts[i] += count_inside(today, inside, backend)
     for i in range(WORDS):
-        out.words[i] = today[i] & inside[i]
-        black |= today[i] & inside[i]
+        row = today[i] & inside[i]  # kept in a local, or GCC loads both again in case the store has changed them
+        out.words[i] = row
+        black |= row
     return black != 0
 
 
