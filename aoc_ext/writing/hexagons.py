@@ -15,11 +15,14 @@ class Hexagons:
     """The cell that each sample point of a frame shows, found once for all the floors that are drawn in it."""
 
     def __init__(self, cells: Cells) -> None:
-        # `take` would convert any other type for every floor. The wider type comes last, to keep the peak memory down.
-        self.cell = _sampled_cells(cells).astype(np.intp)
+        cell = _sampled_cells(cells)
+        # Beside the tiles' upright edges, a line of samples is the same as the one above it, and is looked up once.
+        is_new = np.append(True, (cell[1:] != cell[:-1]).any(axis=1))
+        self.lines = cell[is_new].astype(np.intp)  # `take` would convert any other type again for every floor
+        self.line_of = is_new.cumsum() - 1
 
     def draw(self, shades: bytes) -> Image.Image:
-        samples = np.frombuffer(shades + _GROUT, np.uint8).take(self.cell)
+        samples = np.frombuffer(shades + _GROUT, np.uint8).take(self.lines)[self.line_of]
         return Image.fromarray(samples).reduce(_SAMPLES)
 
 
