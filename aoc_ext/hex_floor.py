@@ -38,10 +38,9 @@ class HexFloor(KernelOwner, Set[Tile]):
             from .reading.arrays import add_array
 
             left = add_array(floor, tiles)
-        for tile in left:
-            pair = checked_tile(tile)
-            if not floor.is_black(pair):
-                floor.flip(*pair)
+        for tile in left:  # this loop is in Python so that Ctrl-C and other threads get their turn
+            if not floor.add(tile, MAX_COORDINATE):  # the kernel reads only a tuple of two ints, and gives no reason
+                floor.add(checked_tile(tile), MAX_COORDINATE)
         self._floor = floor
 
     @classmethod

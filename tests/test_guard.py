@@ -4,6 +4,7 @@ import _thread
 import contextlib
 import itertools
 import multiprocessing
+import operator
 import signal
 import sys
 import sysconfig
@@ -91,6 +92,14 @@ def test_ctrl_c_leaves_the_run_resumable(job):
     stopped = job.reached()
     assert 0 < stopped < job.far
     assert job.puzzle.advance_to(stopped + 100) == type(job)().puzzle.advance_to(stopped + 100)
+
+
+def test_ctrl_c_stops_a_floor_from_pairs_whose_iterator_runs_no_python():
+    tiles = itertools.repeat((0, 0), 10**9)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, _thread.interrupt_main).start()
+        HexFloor(tiles)
+    assert operator.length_hint(tiles) > 0
 
 
 def test_a_signal_handler_is_told_what_it_cannot_do(job):

@@ -246,7 +246,35 @@ def test_bad_arguments_change_nothing(call, error, words):
     assert (floor.day, set(floor)) == (1, after({(0, 0), (2, 0)}, 1))
 
 
-@pytest.mark.parametrize("form", [tuple, list, iter, np.array, namedtuple("Tile", "x y")._make])
+in_each_form = pytest.mark.parametrize("form", [tuple, list, iter, np.array, namedtuple("Tile", "x y")._make])
+
+
+@in_each_form
+def test_a_floor_from_pairs_in_any_form(form):
+    black = {(0, 0), (-3, 1), (LIMIT, -LIMIT), (-LIMIT, LIMIT)}
+    floor = HexFloor(form(tile) for tile in [*black, *black])  # a repeat is not a flip
+    assert (set(floor), len(floor)) == (black, 4)
+
+
+@pytest.mark.parametrize(
+    ("tile", "error", "words"),
+    [
+        ((-1, 0), ValueError, r"^\(-1, 0\) is not a tile"),
+        ((LIMIT + 2, 0), ValueError, "limit"),
+        ((0, -LIMIT - 2), ValueError, "limit"),
+        ((2**64, 2**64), ValueError, "limit"),
+        ((0, 0, 0), TypeError, "pair"),
+        ((0, None), TypeError, "integers"),
+    ],
+)
+def test_a_floor_from_pairs_stops_at_the_first_bad_one(tile, error, words):
+    tiles = iter([(0, 0), tile, (2, 0)])
+    with pytest.raises(error, match=words):
+        HexFloor(tiles)
+    assert list(tiles) == [(2, 0)]
+
+
+@in_each_form
 def test_one_tile_in_any_form(form):
     floor = HexFloor([(0, 0), (2, 0), (LIMIT, 0)])
     assert [form(tile) in floor for tile in [(2, 0), (LIMIT, 0), (4, 0), (1, 0), (-1, 0)]] == [True] * 2 + [False] * 3

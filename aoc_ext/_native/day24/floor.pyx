@@ -48,10 +48,6 @@ cdef inline bint read_pair(tile, int64_t *x_out, int64_t *y_out) except -1:
     return not (x_overflow or y_overflow)
 
 
-cdef inline bint is_tile(int64_t x, int64_t y, int64_t limit) noexcept:
-    return -limit <= x <= limit and -limit <= y <= limit and (x + y) % 2 == 0
-
-
 cdef class Floor:
     """An all-white floor on `day`.
 
@@ -152,6 +148,11 @@ cdef class Floor:
     def tiles(self):
         """An iterator over (x, y) for each black tile."""
         return Tiles(self)
+
+    def add(self, tile, int64_t limit, /):
+        """`add_tile` for a Python object. It also returns False if `read_pair` cannot read that."""
+        cdef int64_t x = 0, y = 0
+        return read_pair(tile, &x, &y) and add_tile(self, x, y, limit)
 
     @cython.critical_section
     def flip(self, int64_t x, int64_t y):

@@ -9,8 +9,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from ...common.bits cimport lowest_bit
 from ...common.guard cimport Guard, begin_read, check_memory, check_unchanged, poll
-from ..blocks cimport HEIGHT, MARGIN, Table, first_u, first_v, flip_row, is_black, word_of
-from ..floor cimport Floor
+from ..blocks cimport HEIGHT, MARGIN, Table, first_u, first_v, word_of
+from ..floor cimport Floor, add_tile
 
 cdef struct Tile:
     int64_t x, y
@@ -22,17 +22,14 @@ def add_tiles(Floor floor not None, array, int64_t limit):
     Returns None, or the index of the first pair that is past `limit` or is not a tile.
     """
     cdef Py_buffer view
-    cdef int64_t x, y
+    cdef const Tile *tiles
     cdef size_t i
     PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
     try:
-        floor.changed()
+        tiles = <const Tile *>view.buf
         for i in range(view.len // sizeof(Tile)):
-            x, y = (<const Tile *>view.buf)[i].x, (<const Tile *>view.buf)[i].y
-            if not (-limit <= x <= limit and -limit <= y <= limit) or (x + y) & 1:
+            if not add_tile(floor, tiles[i].x, tiles[i].y, limit):
                 return i
-            if not is_black(&floor.table, (x + y) // 2, y):
-                flip_row(&floor.table, (x + y) // 2, y, 1)
     finally:
         PyBuffer_Release(&view)
     return None
