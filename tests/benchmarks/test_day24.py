@@ -108,3 +108,12 @@ def test_paths(path, days, measure):
         "from_rle": (lambda: len(HexFloor.parse(text)), BLACK[days]),
     }[path]
     measure(f"day 24: a floor of {BLACK[days]:,} tiles", work, expected)
+
+
+@pytest.mark.sizes("days", [1000], [10])
+@pytest.mark.parametrize("kind", [HexFloor, set])
+def test_from_pairs(kind, days, measure):
+    floor = HexFloor.parse(TEXT)
+    floor.advance_to(days)
+    pairs = list(floor)
+    measure(f"day 24: a floor of {BLACK[days]:,} tiles", lambda: len(kind(pairs)), BLACK[days])

@@ -31,7 +31,7 @@ def test_game(view, turns, last_value, measure):
     measure(group, lambda: last_value(15, "0,3,6", "--turns", turns, *OPTIONS[view]), SPOKEN[turns])
 
 
-@pytest.mark.sizes("days", [5000, 10_000], [10])
+@pytest.mark.sizes("days", [100, 5000, 10_000], [10])
 @pytest.mark.parametrize("view", OPTIONS)
 def test_floor(view, days, last_value, measure):
     group = f"day 24: {days:,} days, whole process"
