@@ -16,7 +16,7 @@ def plot_lock() -> RLock:
     if _lock is None:
         raise RuntimeError(
             "this process cannot plot, since it was forked while another thread was plotting:"
-            " use the spawn or forkserver start method, or start the pool before the first plot"
+            " use the spawn or forkserver start method"
         )
     return _lock
 

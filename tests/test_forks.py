@@ -78,7 +78,7 @@ PAUSES = {
 }
 REFUSAL = (
     "this process cannot plot, since it was forked while another thread was plotting:"
-    " use the spawn or forkserver start method, or start the pool before the first plot"
+    " use the spawn or forkserver start method"
 )
 PLOTS = ["child.svg True", "child_thread.svg True", "parent.svg True"]
 
@@ -183,18 +183,25 @@ beside_a_paused_plot(lambda: logging.config.dictConfig({"version": 1, "handlers"
     assert lines(code) == ["child", "parent.svg True"]
 
 
-@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+@pytest.mark.parametrize("method", ["spawn", "forkserver", "fork"])
 def test_the_way_out_that_the_refusal_names(lines, method):
+    """Each pool is made before its plot. One forks at its first `submit`, and the other when it replaces a worker."""
     code = f"""
 import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 
-def plot_in_a_process():
-    process = multiprocessing.get_context({method!r}).Process(target=plot, args=["child.svg"])
-    process.start()
-    process.join()
+def plot_in_a_new_worker():
+    pool.map(abs, [1, 2], chunksize=1)
+    pool.apply(plot, ["worker.svg"])
 
 if __name__ == "__main__":
-    on_saving(pause)
-    beside_a_paused_plot(plot_in_a_process)
+    context = multiprocessing.get_context({method!r})
+    with ProcessPoolExecutor(1, context) as executor:
+        on_saving(pause)
+        beside_a_paused_plot(lambda: executor.submit(plot, "child.svg").result())
+    with context.Pool(2, maxtasksperchild=1) as pool:
+        on_saving(plot_in_a_new_worker)
+        plot("main.svg")
 """
-    assert lines(code) == ["child.svg True", "parent.svg True"]
+    outcome = REFUSAL if method == "fork" else True
+    assert lines(code) == [f"child.svg {outcome}", "parent.svg True", f"worker.svg {outcome}", "main.svg True"]
