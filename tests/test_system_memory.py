@@ -5,7 +5,7 @@ import sys
 import pytest
 from support import MOVEMENTS, NUMBERS, assert_refused, measures_memory, python, run
 
-from aoc_ext import HexFloor
+from aoc_ext import HexFloor, solve
 from aoc_ext._native import system_memory
 from aoc_ext._native.day24.formats.rle_write import concatenate
 
@@ -71,6 +71,19 @@ def test_cgroup_v2_counts_ancestors_and_reclaimable_cache(tmp_path):
         "sys/fs/cgroup/outer/inner/memory.max": "max\n",
     }
     assert fake_system(tmp_path, files) == [(505, "the cgroup limit")]
+
+
+def test_a_game_fits_in_a_cgroup_v2_that_is_full_of_reclaimable_slab(tmp_path, monkeypatch):
+    files = {
+        "proc/self/cgroup": "0::/\n",
+        "sys/fs/cgroup/memory.max": f"{512 * MIB}\n",
+        "sys/fs/cgroup/memory.current": f"{475 * MIB}\n",
+        "sys/fs/cgroup/memory.stat": f"slab_reclaimable {455 * MIB}\nslab_unreclaimable {MIB}\nslab {456 * MIB}\n",
+    }
+    rooms = fake_system(tmp_path, files)
+    monkeypatch.setattr(system_memory, "headrooms", lambda: rooms)
+    assert solve(15, "0,3,6") == (436, 175594)
+    assert rooms == [(492 * MIB, "the cgroup limit")]
 
 
 def test_cgroup_v1_in_a_container_that_sees_only_its_own_group(tmp_path):

@@ -5,6 +5,8 @@ import os
 # Where each cgroup version is mounted, its files for the limit and the usage, and its prefix for the statistics.
 _CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
 _CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
+# Linux frees these before it refuses memory. The last holds directory entries and inodes; only version 2 lists it.
+_CACHES = ("active_file", "inactive_file", "slab_reclaimable")
 
 
 def require_memory(size: int) -> None:
@@ -36,10 +38,7 @@ def _cgroup_headrooms(root: str) -> list[int]:
         for depth in range(len(names) + 1):  # an ancestor's limit binds too
             folder = os.path.join(root, mount, *names[:depth])
             if (limit := _number(folder, limit_file)) is not None:
-                # The kernel takes back file cache, active or not, before it refuses memory.
-                cache = sum(
-                    _number(folder, "memory.stat", f"{prefix}{age}_file ") or 0 for age in ("active", "inactive")
-                )
+                cache = sum(_number(folder, "memory.stat", f"{prefix}{name} ") or 0 for name in _CACHES)
                 found.append(limit - (_number(folder, usage_file) or 0) + cache)
     return found
 
