@@ -418,7 +418,7 @@ def test_a_list_in_place_of_the_file(tmp_path):
     assert cli(15, "0,3,6", cwd=tmp_path).stdout == "Part 1: 436\nPart 2: 175594\n"
     assert cli(15, "[1, 3, 2]", "--part", 1, cwd=tmp_path).stdout == "1\n"
     assert_refused(cli(15, "0,,6", cwd=tmp_path), "column 3", "missing")
-    assert_refused(cli(15, "0,3\u31646", cwd=tmp_path), "column 4", "Hangul filler")
+    assert_refused(cli(15, "0,3\u31646", cwd=tmp_path), "no such file")  # a Hangul filler counts as a letter here
     for day, name in [(15, "15"), (15, "0 3 6"), (15, "1,2.txt"), (15, "1,2 #3"), (15, "1,2/3"), (24, "0,3,6")]:
         assert_refused(cli(day, name, cwd=tmp_path), "no such file")
     (tmp_path / "0,3,6").write_text("1,2,3")

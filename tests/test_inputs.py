@@ -133,24 +133,29 @@ def test_an_invisible_mark_hides_neither_a_saved_day_nor_data_in_a_title():
 
 
 @pytest.mark.parametrize("filler", FILLERS, ids=ascii)
+def test_a_hangul_filler_is_read_as_a_space(filler):
+    for text in ["0_13_6", "0,_13,_6", "0,13,6_# a note", "#r1_a note\n0,13,6", "My_input:_\n0,13,6"]:
+        assert meaning(15, text.replace("_", filler)) == MEANING[15]
+    assert meaning(24, "_e\ne_e\nnw_w_sw_".replace("_", filler)) == MEANING[24]
+    floor = HexFloor.parse("#CXRLE_Pos=1,2_Gen=3\nx_=_1,_y_=_1,_rule_=_B2/S12H\no!".replace("_", filler))
+    assert (floor.day, set(floor)) == (3, {(0, 2)})
+
+
+@pytest.mark.parametrize("filler", FILLERS, ids=ascii)
 @pytest.mark.parametrize(
-    ("day", "text", "line", "column"),
+    ("day", "text", "message"),
     [
-        (15, "0_3_6", 1, 2),
-        (15, "# a_note\r\n0,_3", 2, 3),
-        (15, "0,3,6_# a note", 1, 6),
-        (15, "Input 0_3:\n436", 1, 8),
-        (24, "e\nese_w", 2, 4),
-        (24, "Input_esew:\ne", 1, 6),
-        (24, "#CXRLE Pos=1,2_Gen=3\nx = 1, y = 1, rule = B2/S12H\no!", 1, 15),
-        (24, "x = 1, y = 1, rule = B2/S12H\n#r_B3/S23\no!", 2, 3),
-        (24, "x = 1, y = 1, _rule = B2/S12H\no!", 1, 15),
-        (24, "x = 1, y = 1, rule = B2/S12H\n1_2o!", 2, 2),
+        (15, "0,3,1_6", "line 1, column 7: mixed or missing separators"),
+        (15, "Input 0_3:\n436", "line 1, column 7: the title may hold data"),
+        (24, "nwwswee_esew", "line 1, column 8: only some steps have a gap"),
+        (24, "Input_esew:\ne", "line 1, column 7: the title may hold data"),
+        (24, "x = 1, y = 1, rule = B2/S12H\n#r_B3/S23\no!", "line 2, column 4: the RLE rule is 'B3/S23'"),
     ],
 )
-def test_a_hangul_filler_is_refused_where_it_stands(filler, day, text, line, column):
-    with pytest.raises(InputError, match=f"^line {line}, column {column}: .*{ord(filler):04x}' is a Hangul filler"):
-        meaning(day, text.replace("_", filler))
+def test_a_hangul_filler_is_refused_where_a_space_is(filler, day, text, message):
+    for space in (" ", filler):
+        with pytest.raises(InputError, match=f"^{message}"):
+            meaning(day, text.replace("_", space))
 
 
 @pytest.mark.parametrize("day", CLEAN)

@@ -78,15 +78,13 @@ class Day15(Puzzle):
     @staticmethod
     def inline_input(argument: str) -> bytes | None:
         """It needs a comma and no letter, so that a mistyped file name is never played."""
-        letters = set(filter(str.isalpha, argument))
         if not argument.isascii():
-            from ..reading.decoding import FILLERS, without_invisible
+            from ..reading.decoding import without_invisible
 
             argument = without_invisible(argument)
-            letters -= set(FILLERS)  # they look like spaces, and the reader says so
         if argument.isascii() and argument.isdigit():
             raise InputError(f"no such file; to start from this one number, add a comma: {argument},")
-        if "," in argument and not letters and not any(character in "/\\#" for character in argument):
+        if "," in argument and not any(character.isalpha() or character in "/\\#" for character in argument):
             return input_bytes(argument)
         return None
 

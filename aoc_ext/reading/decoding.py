@@ -4,20 +4,17 @@ import re
 from json import detect_encoding  # tells UTF-8, UTF-16 and UTF-32 apart, by a BOM or by the first zero bytes
 
 from ..errors import InputError
-from .comments_and_titles import COMMENT
-from .diagnosis import fault
 
 _PACKED = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"BZh9": "bzip2", b"\xfd7zXZ": "xz", b"(\xb5/\xfd": "zstd"}
-FILLERS = "\u115f\u1160\u3164\uffa0"  # Hangul's, which some fonts show as a blank and others not at all
-# Unicode's Default_Ignorable_Code_Point, except those fillers and U+202E, which shows digits in reverse order. The last
-# one is Latin-1's soft hyphen, undecoded.
+# Unicode's Default_Ignorable_Code_Point, except the Hangul fillers and U+202E, which shows digits in reverse order. The
+# last one is Latin-1's soft hyphen, undecoded.
 _INVISIBLE = (
     "[\xad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f"
     "\ufe00-\ufe0f\ufeff\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff\udcad]"
 )
 _BREAKS = ["\r\n", *"\r\v\f\x85\u2028\u2029"]  # a vertical tab is Word's line break
-_SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\udca0"  # the last is Latin-1's no-break space, undecoded
-_UNREAD_COMMENT = rf"(?!#CXRLE|#r[^a-z]){COMMENT}"  # those two give an RLE file its position, day and rule
+# The last five are the four Hangul fillers, which people type as spaces, and Latin-1's no-break space, undecoded.
+_SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\u115f\u1160\u3164\uffa0\udca0"
 
 
 def decode(data: bytes) -> str:
@@ -38,16 +35,7 @@ def decode(data: bytes) -> str:
         text = text.replace(character, " ")
     for line_break in _BREAKS:
         text = text.replace(line_break, "\n")
-    if any(filler in text for filler in FILLERS):
-        _refuse_fillers(text)
     return text
-
-
-def _refuse_fillers(text: str) -> None:
-    for found in re.finditer(f"{_UNREAD_COMMENT}|(?P<filler>[{FILLERS}])", text):
-        if found["filler"]:
-            problem = "{} is a Hangul filler, which may or may not stand for a space: type a space, or delete it"
-            raise fault(text, found.start(), problem, found["filler"])
 
 
 def without_invisible(text: str) -> str:
