@@ -11,7 +11,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
-from reference import DIRECTIONS, after, destination, flipped, spoken
+from reference import DIRECTIONS, after, destination, flipped, neighbours, spoken
 from support import COMMAND, ENVIRONMENT, MOVEMENTS, ROOT, linux_only, run
 
 import aoc_ext
@@ -89,28 +89,67 @@ def test_the_recipe_is_not_misled_by_a_solution_that_changes_its_floor(recipe):
     assert verdict(lambda black: in_place(black, days=2)).startswith("day 1: ")
 
 
-@linux_only
-def test_the_commands_for_another_language_find_the_first_wrong_turn_or_day(recipe, tmp_path):
-    def compare(command, values, line_end, first=1):
+@pytest.fixture
+def compare(recipe, tmp_path):
+    """Gives the words of each line that one of the page's commands prints, for a solution with these values."""
+    commands = dict(zip(["part 1", "part 2", "days"], re.findall("`(aoc-ext .*?)`", recipe.section), strict=True))
+
+    def printed(name, values, line_end="\n"):
+        first, text = (0, MOVEMENTS.read_text()) if name == "days" else (1, "0,3,6\n")
+        (tmp_path / "input.txt").write_text(text)
         lines = "".join(f"{step} {value}{line_end}" for step, value in enumerate(values, first))
         (tmp_path / "mine.txt").write_text(lines)
-        return run(["sh", "-c", command.replace("aoc-ext", shlex.join(COMMAND))], cwd=tmp_path).stdout
+        result = run(["sh", "-c", commands[name].replace("aoc-ext", shlex.join(COMMAND))], cwd=tmp_path)
+        assert result.stderr == ""
+        return [" ".join(line.split()) for line in result.stdout.splitlines()]
 
-    (tmp_path / "input.txt").write_text("0,3,6\n")
-    part_1, part_2, all_days, ten_days = re.findall("`(aoc-ext .*?)`", recipe.section)
+    return printed
+
+
+@linux_only
+def test_the_commands_for_another_language_find_the_first_wrong_turn(compare):
     right = spoken([0, 3, 6], 2020)
-    wrong = [*right[:312], 28, *right[313:]]
-    assert compare(part_1, right, "\n") == compare(part_1, right, "\r\n") == ""
-    assert compare(part_1, wrong, "\r\n").startswith("313c313\n< 313 284\n")
-    assert compare(part_2, wrong, "\n").endswith(" line 313\n")
+    wrong = right[:312] + [28] * 1708
+    assert compare("part 1", right) == compare("part 1", right, "\r\n") == []
+    lines = compare("part 1", wrong, "\r\n")
+    assert (lines[0], len(lines)) == ("313 284 | 313 28", 5)
+    assert compare("part 2", wrong)[0].endswith(" line 313")
 
-    shutil.copy(MOVEMENTS, tmp_path / "input.txt")
+
+def daily_counts(next_day, days):
     floors = [flipped(MOVEMENTS.read_text().split())]
-    for _ in range(100):
-        floors.append(after(floors[-1], 1))
-    counts = list(map(len, floors))
-    assert compare(all_days, counts, "\r\n", first=0) == compare(ten_days, counts[:11], "\n", first=0) == ""
-    assert compare(ten_days, [*counts[:10], 0], "\n", first=0).startswith(f"11c11\n< 10 {counts[10]}\n")
+    for _ in range(days):
+        floors.append(next_day(floors[-1]))
+    return list(map(len, floors))
+
+
+@linux_only
+def test_the_daily_counts_pass_a_right_solution_whose_origin_moves(compare):
+    counts = daily_counts(lambda black: {(x + 3, y + 1) for x, y in after(black, 1)}, 100)
+    assert compare("days", counts) == compare("days", counts, "\r\n") == []
+    assert compare("days", counts[:11])[0] == f"11 {counts[11]} <"
+
+
+def updated_in_place(black):
+    black = set(black)
+    for tile in sorted(black.union(*map(neighbours, black))):
+        count = len(black.intersection(neighbours(tile)))
+        if count == 2:
+            black.add(tile)
+        elif count != 1:
+            black.discard(tile)
+    return black
+
+
+def on_a_small_grid(black):
+    return {(x, y) for x, y in after(black, 1) if abs(y) <= 50}
+
+
+@linux_only
+@pytest.mark.parametrize(("next_day", "days"), [(updated_in_place, [1]), (on_a_small_grid, range(30, 70))])
+def test_the_first_wrong_day_tells_the_kind_of_bug(compare, next_day, days):
+    lines = compare("days", daily_counts(next_day, days[-1]))
+    assert "|" in lines[0] and int(lines[0].split()[0]) in days and len(lines) == 5
 
 
 def test_the_recipe_tells_a_right_floor_from_a_wrong_one(recipe):
@@ -182,6 +221,17 @@ def test_the_recipes_pass_a_right_solution_in_other_coordinates(recipe, centre, 
     assert recipe.first_wrong_walk(lambda walk: converted(tile_of(walk)), text) == "no difference up to walk 500"
     verdict = recipe.first_wrong_day(first, next_day, text, lambda black: set(map(converted, black)))
     assert verdict == "no difference up to day 100"
+
+
+def test_the_recipe_passes_a_right_solution_with_rows_first_once_its_pairs_are_swapped(recipe):
+    def swapped(tiles):
+        return {(second, first) for first, second in tiles}
+
+    def verdict(black_tiles):
+        first = swapped(flipped(["e", "ee"]))
+        return recipe.first_wrong_day(first, lambda black: swapped(after(swapped(black), 1)), "e\nee", black_tiles)
+
+    assert verdict(set).startswith("day 0: ") and verdict(swapped) == "no difference up to day 100"
 
 
 @pytest.mark.parametrize(("north_east", "passes"), [((1, -1, 0), True), ((1, -1, 1), False)])
