@@ -1,5 +1,6 @@
 """A constant outside its bound, typed as a learner might. Each test compiles one kernel in a copy of the package."""
 
+import re
 import shutil
 
 import pytest
@@ -36,3 +37,9 @@ def test_a_constant_outside_its_bound_is_named_before_any_answer(tmp_path, name,
     result = cli(24, MOVEMENTS, cwd=tmp_path, env=ENVIRONMENT | {"PYTHONOPTIMIZE": ""})
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.splitlines()[-1].startswith(f"AssertionError: {message}")
+
+
+def test_no_bound_is_given_as_a_power_since_an_enum_cannot_hold_one():
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "aoc_ext").rglob("*.pyx"))
+    assertions = re.findall(r"(?m)^assert .*", sources)
+    assert assertions and [line for line in assertions if "**" in line] == []

@@ -23,7 +23,7 @@ cdef enum:
     CACHED = 512  # a floor with no more blocks than this fits in the cache, so their order does not matter
     TRIES = 256  # how many absent blocks are gathered before they are tried
 
-assert 1 <= ROUND <= 1 << 20, "ROUND must be from 1 to 2**20"
+assert 1 <= ROUND <= 1 << 20, "ROUND must be from 1 to 1 << 20"
 assert 0 <= TRIES <= 8192, "TRIES must be from 0 to 8192, since the tries are on the stack"
 
 cdef struct Job:

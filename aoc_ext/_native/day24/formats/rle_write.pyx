@@ -24,8 +24,8 @@ cdef enum:
     CHUNK = 1 << 16  # a chunk ends at about this many bytes written, or words read
     WORD_BYTES = 512  # the items for one word never take more bytes than this
 
-assert 1 <= CHUNK <= 1 << 24, "CHUNK must be from 1 to 2**24"
-assert 256 <= WORD_BYTES <= 1 << 24, "WORD_BYTES must be from 256 to 2**24"
+assert 1 <= CHUNK <= 1 << 24, "CHUNK must be from 1 to 1 << 24"
+assert 256 <= WORD_BYTES <= 1 << 24, "WORD_BYTES must be from 256 to 1 << 24"
 
 cdef struct Output:
     char *at

@@ -32,9 +32,9 @@ cdef uint8_t[256] KIND
 cdef int64_t[KINDS][KINDS] MOVE  # [the kind before][this kind]: what a byte adds to u + (v << 32), or STOP
 cdef int64_t STOP = 1LL << 62  # no move is this large
 
-assert 1 <= BATCH <= 1 << 16, "BATCH must be from 1 to 2**16, since the ends of its walks are on the stack"
+assert 1 <= BATCH <= 1 << 16, "BATCH must be from 1 to 1 << 16, since the ends of its walks are on the stack"
 assert BREAK < KINDS <= 256, "KINDS must be from 7 to 256"
-assert STOP >= 1LL << 33, "STOP must be from 2**33 to 2**63 - 1"
+assert STOP >= 1LL << 33, "STOP must be at least 1LL << 33, and fit in an int64_t"
 
 
 cdef void fill_tables():
