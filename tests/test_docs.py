@@ -94,11 +94,11 @@ def compare(recipe, tmp_path):
     """Gives the words of each line that one of the page's commands prints, for a solution with these values."""
     commands = dict(zip(["part 1", "part 2", "days"], re.findall("`(aoc-ext .*?)`", recipe.section), strict=True))
 
-    def printed(name, values, line_end="\n"):
+    def printed(name, values, line_end="\n", ends_last_line=True):
         first, text = (0, MOVEMENTS.read_text()) if name == "days" else (1, "0,3,6\n")
         (tmp_path / "input.txt").write_text(text)
-        lines = "".join(f"{step} {value}{line_end}" for step, value in enumerate(values, first))
-        (tmp_path / "mine.txt").write_text(lines)
+        lines = line_end.join(f"{step} {value}" for step, value in enumerate(values, first))
+        (tmp_path / "mine.txt").write_text(lines + line_end * ends_last_line)
         result = run(["sh", "-c", commands[name].replace("aoc-ext", shlex.join(COMMAND))], cwd=tmp_path)
         assert result.stderr == ""
         return [" ".join(line.split()) for line in result.stdout.splitlines()]
@@ -127,6 +127,7 @@ def daily_counts(next_day, days):
 def test_the_daily_counts_pass_a_right_solution_whose_origin_moves(compare):
     counts = daily_counts(lambda black: {(x + 3, y + 1) for x, y in after(black, 1)}, 100)
     assert compare("days", counts) == compare("days", counts, "\r\n") == []
+    assert compare("days", counts, ends_last_line=False) == []
     assert compare("days", counts[:11])[0] == f"11 {counts[11]} <"
 
 
