@@ -31,7 +31,7 @@ cdef inline bint add_tile(Floor floor, int64_t x, int64_t y, int64_t limit) exce
     """Turn (x, y) black, on a floor that nothing else can reach yet. Returns whether it is a tile within `limit`."""
     if not is_tile(x, y, limit):
         return False
-    floor.black = -1
+    floor.black = -1  # there is no reader to tell, and a call of `changed` for each tile would be slower
     if not is_black(&floor.table, (x + y) // 2, y):
         flip_row(&floor.table, (x + y) // 2, y, 1)
     return True
