@@ -61,6 +61,46 @@ def test_a_block_that_several_neighbours_reach_is_counted_and_added_once(threads
     assert sorted(floor) == sorted((x + dx, y + dy) for dx, dy in shifts for x, y in days[8])
 
 
+def test_every_block_is_visited_once_when_there_are_more_threads_than_parts(started, monkeypatch):
+    """Each block holds an oscillator, so a visit too many or too few changes a count. A part needs four blocks."""
+    monkeypatch.setenv("AOC_EXT_THREADS", "16")
+    days = [after({(21, 21), (24, 20), (24, 22), (27, 21)}, day) for day in range(41)]
+    for blocks in range(1, 70):
+        floor, counts = HexFloor((x + 96 * i, y) for i in range(blocks) for x, y in days[0]), []
+        floor._floor.count_days(40, 40, counts.extend)
+        assert counts == [blocks * len(black) for black in days[1:]]
+        assert set(floor) == {(x + 96 * i, y) for i in range(blocks) for x, y in days[40]}
+    assert started()
+
+
+@linux_only
+@pytest.mark.parametrize(("threads", "child_starts_more"), [(3, False), (16, True)])
+def test_every_block_is_visited_once_when_a_fork_leaves_helpers_behind(threads, child_starts_more):
+    """The child of a fork has none of the helpers that had started. It starts others if the floor grows enough."""
+    code = f"""
+import os
+from pathlib import Path
+from aoc_ext import HexFloor
+from aoc_ext._native.common import pool
+def receive(batch):
+    counts.extend(batch)
+    if not forks:
+        forks.append((pool.tune(1), os.fork()))
+floor, counts, forks = HexFloor.parse(Path({str(MOVEMENTS)!r}).read_text()), [], []
+pool.tune(1)
+floor._floor.count_days(1000, 8, receive)
+left_behind, child = forks[0]
+if child:
+    os.waitpid(child, 0)
+else:
+    print(left_behind > 0, pool.tune() > left_behind, sum(counts), hash(frozenset(floor)))
+"""
+    floor = sample()
+    total = sum(floor.step() for _ in range(1000))
+    printed = python(code, env=ENVIRONMENT | {"AOC_EXT_THREADS": str(threads)})
+    assert printed == f"True {child_starts_more} {total} {hash(frozenset(floor))}\n"
+
+
 def test_the_order_of_the_tiles_is_the_same_for_any_number_of_threads(started, monkeypatch):
     shared, alone = sample(), sample()
     shared.advance_to(1000)

@@ -20,14 +20,16 @@ cdef enum:
 
 ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 
-cdef struct Pool:  # a new one needs zeros in `untaken`, `stopping`, `allowed` and `started`
+cdef struct Pool:  # a new one needs zeros in `untaken`, `stopping`, `running`, `allowed` and `started`
     int64_t untaken  # stretches that no thread has taken yet
     int64_t pending  # stretches that are not finished
     int64_t stopping  # set to make the helpers end
+    int64_t running  # helpers that have begun to run, each of which takes the next part as its own
+    int64_t[MAX_THREADS] untaken_in  # each part's untaken stretches
     # What is being shared. A thread reads these only after taking a stretch, and they do not change until it is done.
     Work work
     const void *job
-    size_t first, count, stretches
+    size_t first, count, parts, stretches_a_part
     # Only the calling thread uses the rest.
     size_t allowed, started  # `allowed` is looked up when a helper is first wanted
     Thread[MAX_THREADS] helpers

@@ -1,9 +1,13 @@
 """Helper threads that share a range of blocks with the calling thread, and live no longer than its call.
 
-The range is cut into stretches, and each thread takes one at a time until none is left. A range of 32,768 blocks takes
-several milliseconds, but most take under one, which is too short to start a thread for, or even to wake one. So an idle
-helper keeps looking for a stretch. The caller takes stretches too, and waits only for those that have been taken. So it
-finishes by itself if a helper fails to start, starts late, or is left behind by `fork`.
+The range is cut into a part for each thread, and each part into stretches. A thread takes one stretch at a time, from
+its own part and then from the next ones. So most blocks go to the same thread in every sweep, and stay in its core's
+cache. That matters most where cores share no cache, since a block is slow to move from one of those to another.
+
+A range of 32,768 blocks takes several milliseconds, but most take under one, which is too short to start a thread for,
+or even to wake one. So an idle helper keeps looking for a stretch. The caller takes stretches too, and waits only for
+those that have been taken. So it finishes by itself if a helper fails to start, starts late, or is left behind by
+`fork`.
 """
 
 import os
@@ -13,7 +17,7 @@ from libc.stdint cimport int64_t, uint64_t
 cdef enum:
     VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves
     BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too
-    STRETCHES_A_THREAD = 6  # a range is cut into at most this many stretches for each thread
+    STRETCHES_A_THREAD = 6  # each thread's part is cut into at most this many stretches
     STACK = 1 << 18  # the size of a helper's stack, in bytes
     LOOKS_BEFORE_SLEEP = 4000  # after looking for work this often in vain, a thread sleeps between looks
 
@@ -43,22 +47,28 @@ def tune(size_t visits_a_thread=VISITS_A_THREAD, size_t stack=STACK):
     return fetch_add(&threads_started, 0)
 
 
-cdef inline size_t stretch_start(const Pool *pool, uint64_t left) noexcept nogil:
-    """Where the next stretch starts when `left` of them are untaken.
+cdef inline size_t stretch_start(const Pool *pool, size_t part, uint64_t left) noexcept nogil:
+    """Where a part's next stretch starts when `left` of them are untaken.
 
-    The first stretches are long, which keeps neighbouring blocks in one core's cache. The last are short, so that all
-    threads finish at about the same time.
+    The first stretches are long, so that few are needed. The last are short, so that all threads finish at about the
+    same time, and few blocks go to another part's thread.
     """
-    return pool.first + pool.count - pool.count * left * left // (pool.stretches * pool.stretches)
+    cdef uint64_t whole = <uint64_t>pool.stretches_a_part * pool.stretches_a_part
+    return pool.first + pool.count * ((part + 1) * whole - left * left) // (pool.parts * whole)
 
 
-cdef bint take_stretch(Pool *pool) noexcept nogil:
+cdef bint take_stretch(Pool *pool, size_t own_part) noexcept nogil:
     """Do one stretch, if any is left."""
-    cdef int64_t left = fetch_add(&pool.untaken, -1)
-    if left > 0:
-        pool.work(pool.job, stretch_start(pool, left), stretch_start(pool, left - 1))
-        fetch_add(&pool.pending, -1)
-    return left > 0
+    if fetch_add(&pool.untaken, -1) <= 0:
+        return False
+    # No more threads get this far than there are stretches, so some part still has one for this thread.
+    cdef size_t part = own_part % pool.parts
+    cdef int64_t left
+    while (left := fetch_add(&pool.untaken_in[part], -1)) <= 0:
+        part = (part + 1) % pool.parts
+    pool.work(pool.job, stretch_start(pool, part, left), stretch_start(pool, part, left - 1))
+    fetch_add(&pool.pending, -1)
+    return True
 
 
 cdef inline size_t wait(size_t looks) noexcept nogil:
@@ -71,9 +81,9 @@ cdef inline size_t wait(size_t looks) noexcept nogil:
 
 cdef void run_helper(void *shared) noexcept nogil:
     cdef Pool *pool = <Pool *>shared
-    cdef size_t looks = 0
+    cdef size_t looks = 0, own_part = fetch_add(&pool.running, 1) + 1  # part 0 is the calling thread's
     while not fetch_add(&pool.stopping, 0):
-        looks = 0 if take_stretch(pool) else wait(looks)
+        looks = 0 if take_stretch(pool, own_part) else wait(looks)
 
 
 cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil:
@@ -94,15 +104,18 @@ cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil:
 
 cdef void share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) noexcept nogil:
     """Call `work` on stretches that make up the range."""
-    cdef size_t looks = 0, most = (end - first) // BLOCKS_A_STRETCH
+    cdef size_t part, looks = 0, most = (end - first) // BLOCKS_A_STRETCH
     if pool.started == 0 or most < 2:
         work(job, first, end)
         return
     pool.work, pool.job, pool.first, pool.count = work, job, first, end - first
-    pool.stretches = min(STRETCHES_A_THREAD * (pool.started + 1), most)
-    exchange(&pool.pending, pool.stretches)
-    exchange(&pool.untaken, pool.stretches)
-    while take_stretch(pool):
+    pool.parts = min(pool.started + 1, most)
+    pool.stretches_a_part = min(<size_t>STRETCHES_A_THREAD, most // pool.parts)
+    for part in range(pool.parts):
+        pool.untaken_in[part] = pool.stretches_a_part
+    exchange(&pool.pending, pool.parts * pool.stretches_a_part)
+    exchange(&pool.untaken, pool.parts * pool.stretches_a_part)
+    while take_stretch(pool, 0):
         pass
     while fetch_add(&pool.pending, 0):
         looks = wait(looks)

@@ -225,7 +225,7 @@ cdef class Floor:
         begin_work(&self.guard)
         sweep.table, sweep.spare, sweep.guard = &self.table, &self.spare, &self.guard
         sweep.expected, sweep.counts, sweep.repeats = 0, NULL, new_check(&self.table, self.day)
-        sweep.pool.untaken = sweep.pool.stopping = sweep.pool.allowed = sweep.pool.started = 0
+        sweep.pool.untaken = sweep.pool.stopping = sweep.pool.running = sweep.pool.allowed = sweep.pool.started = 0
         return 0
 
     cdef void end_run(self, Sweep *sweep) noexcept:
