@@ -303,14 +303,46 @@ def test_ctrl_c_stops_the_reading_of_walks(check_with):
     assert not floor.is_black((-2, 0))  # the last line was never reached
 
 
+@pytest.mark.parametrize("days", [1, 8, 9])
 @pytest.mark.parametrize("attempt", [0, 1, 2])
-def test_a_floor_survives_a_refused_allocation(attempt, check_with):
+def test_a_floor_survives_a_refused_allocation(attempt, days, check_with):
     floor = spreading_pairs()
     check_with(refusing(attempt))
     with pytest.raises(MemoryError):
-        floor.advance_to(8, None)
+        floor.advance_to(days, None)
     assert (floor.day, floor.count()) == (0, 2 * PAIRS)
     assert floor.advance_to(20, None) == PAIRS * len(after({(0, 0), (2, 0)}, 20))
+
+
+class SignalWhenDropped:
+    """The kernel drops what `require_memory` returns, so no bytecode runs between the signal and its next check."""
+
+    __del__ = staticmethod(_thread.interrupt_main)
+
+
+@pytest.mark.parametrize("days", [1, 8])
+def test_ctrl_c_in_the_sweep_that_counts_leaves_the_count_right(days, check_with):
+    def require_memory(size):
+        time.sleep(0.06)  # a check for signals is now due
+        return SignalWhenDropped()
+
+    floor = spreading_pairs()
+    check_with(require_memory)
+    with pytest.raises(KeyboardInterrupt):
+        floor.advance_to(days, None)
+    assert (floor.day, floor.count()) == (0, 2 * PAIRS)
+
+
+@pytest.mark.parametrize(("days", "reached"), [(1, 1), (8, 8), (9, 8)])
+def test_the_count_is_right_in_a_callback_and_after_it_raises(days, reached):
+    def progress(done, total):
+        raise LookupError(len(floor))
+
+    black = {(0, 0), (2, 0)}
+    floor = HexFloor(black)
+    with pytest.raises(LookupError) as caught:
+        floor.advance_to(days, progress=progress)
+    assert caught.value.args[0] == len(floor) == len(after(black, reached))
 
 
 def oscillators():
@@ -335,9 +367,6 @@ def test_a_floor_with_no_room_to_look_for_repeats_runs_on(check_with):
 
 @pytest.mark.parametrize("to_look_for_a_repeat", [True, False])
 def test_signals_are_handled_while_a_floor_is_copied(to_look_for_a_repeat, check_with):
-    class SignalWhenDropped:  # the kernel drops it, so no bytecode runs between the signal and the copying
-        __del__ = staticmethod(_thread.interrupt_main)
-
     def require_memory(size):
         if floor.day == (128 if to_look_for_a_repeat else 0):
             time.sleep(0.06)  # a check for signals is now due

@@ -192,7 +192,7 @@ cdef class Floor:
                 counts = clone(array("Q"), end - first, True)
                 with nogil:
                     while True:
-                        sweep.counts = <int64_t *>counts.data.as_voidptr + (self.day - first)
+                        sweep.counted, sweep.counts = MARGIN, <int64_t *>counts.data.as_voidptr + (self.day - first)
                         period = self.sweep_towards(end, &sweep)
                         if period or self.day == end or monotonic_ns() > due:  # slow days appear as they come
                             break
@@ -206,13 +206,19 @@ cdef class Floor:
     cdef int64_t run_to(self, uint64_t target, progress) except -1:
         cdef Sweep sweep
         cdef uint64_t period
+        cdef int64_t black = 0
         self.begin_run(&sweep)
         try:
             if target < self.day:
                 raise ValueError(f"cannot go back to day {target:,}: the floor is at day {self.day:,}")
             with nogil:
                 while self.day < target:
+                    # The last sweep counts its last day in the visits. Counting afterwards would read the floor again,
+                    # on one thread, and bring every block to that thread's core.
+                    sweep.counted, sweep.counts = 1 if target - self.day <= MARGIN else 0, &black
                     period = self.sweep_towards(target, &sweep)
+                    if sweep.counted:
+                        self.black = black
                     if period:
                         self.day = target - (target - self.day) % period
                     report(&self.guard, progress, self.day, target)
@@ -224,7 +230,7 @@ cdef class Floor:
         """Claim the floor. The caller calls `end_run` in a `finally` block."""
         begin_work(&self.guard)
         sweep.table, sweep.spare, sweep.guard = &self.table, &self.spare, &self.guard
-        sweep.expected, sweep.counts, sweep.repeats = 0, NULL, new_check(&self.table, self.day)
+        sweep.expected, sweep.repeats = 0, new_check(&self.table, self.day)
         sweep.pool.untaken = sweep.pool.stopping = sweep.pool.running = sweep.pool.allowed = sweep.pool.started = 0
         return 0
 
@@ -234,7 +240,10 @@ cdef class Floor:
         self.guard.state = IDLE
 
     cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil:
-        """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known."""
+        """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known.
+
+        The caller sets `sweep.counted` and `sweep.counts`.
+        """
         cdef uint64_t days = min(target - self.day, <uint64_t>MARGIN)
         # A long run gains from threads on a smaller floor than one sweep does. But a floor may die out at any time, so
         # no more sweeps are expected than have begun. The limit of eight sweeps has nothing to do with MARGIN. It

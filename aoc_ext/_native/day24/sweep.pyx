@@ -30,7 +30,7 @@ cdef struct Job:
     const Table *today
     Block *tomorrow
     Place *places
-    Py_ssize_t days
+    Py_ssize_t days, counted
     int64_t *counts
 
 
@@ -50,14 +50,14 @@ cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept n
         if i + AHEAD < end:  # in reading order, only the block below and right is new to the cache
             prefetch_block(&blocks[job.places[i + AHEAD].around[8]])
             prefetch_block(&job.tomorrow[i + AHEAD])
-        visit(&job.tomorrow[i], blocks, &job.places[i], job.days, counts if job.counts else NULL)
+        visit(&job.tomorrow[i], blocks, &job.places[i], job.days, min(job.counted, job.days), counts)
     for i in range(<size_t>MARGIN):
         if counts[i]:
             fetch_add(&job.counts[i], counts[i])  # other threads may be adding to the same total
 
 
 cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
-    cdef Job job = Job(sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counts)
+    cdef Job job = Job(sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counted, sweep.counts)
     cdef size_t first = 1
     start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected)
     while first < sweep.table.count:
@@ -89,7 +89,7 @@ cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days) e
     # asker's, so they change no result.
     cdef size_t i, index
     reserve_store(sweep.spare, sweep.table.count + count)
-    cdef Job job = Job(sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counts)
+    cdef Job job = Job(sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counted, sweep.counts)
     share_range(&sweep.pool, try_stretch, &job, 0, count)
     # Blocks move within one array. That is safe only in rising order, since a block never moves to a higher index.
     for i in range(count):

@@ -15,9 +15,10 @@ for _row in range(HEIGHT):
 
 
 cdef inline void visit_with(
-    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts, Backend backend
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, Py_ssize_t counted, uint64_t *counts,
+    Backend backend
 ) noexcept nogil:
-    cdef uint16_t flags = 0 if next_block(out, blocks, place.around, days, counts, INSIDE, backend) else WHITE
+    cdef uint16_t flags = 0 if next_block(out, blocks, place.around, days, counted, counts, INSIDE, backend) else WHITE
     if place.absent:
         flags |= sides_reached(&blocks[place.around[4]], days) & place.absent
     if place.flags != flags:  # a needless store would take the cache line from the other cores
@@ -25,15 +26,15 @@ cdef inline void visit_with(
 
 
 cdef avx2_void visit_avx2(
-    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, Py_ssize_t counted, uint64_t *counts
 ) noexcept nogil:
-    visit_with(out, blocks, place, days, counts, AVX2)
+    visit_with(out, blocks, place, days, counted, counts, AVX2)
 
 
 cdef avx512_void visit_avx512(
-    Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, Py_ssize_t counted, uint64_t *counts
 ) noexcept nogil:
-    visit_with(out, blocks, place, days, counts, AVX512)
+    visit_with(out, blocks, place, days, counted, counts, AVX512)
 
 
 BACKENDS = ("plain", "portable", "avx2", "avx512")[:2 + has_avx2() + (has_avx2() and has_avx512())]
@@ -45,15 +46,17 @@ if wanted == "off":
 cdef Py_ssize_t chosen = BACKENDS.index(wanted) if wanted in BACKENDS else len(BACKENDS) - 1
 
 
-cdef void visit(Block *out, const Block *blocks, Place *place, Py_ssize_t days, uint64_t *counts) noexcept nogil:
+cdef void visit(
+    Block *out, const Block *blocks, Place *place, Py_ssize_t days, Py_ssize_t counted, uint64_t *counts
+) noexcept nogil:
     if chosen == AVX512:
-        visit_avx512(out, blocks, place, days, counts)
+        visit_avx512(out, blocks, place, days, counted, counts)
     elif chosen == AVX2:
-        visit_avx2(out, blocks, place, days, counts)
+        visit_avx2(out, blocks, place, days, counted, counts)
     elif chosen == PORTABLE:
-        visit_with(out, blocks, place, days, counts, PORTABLE)
+        visit_with(out, blocks, place, days, counted, counts, PORTABLE)
     else:
-        visit_with(out, blocks, place, days, counts, PLAIN)
+        visit_with(out, blocks, place, days, counted, counts, PLAIN)
 
 
 cdef bint use_avx2() noexcept nogil:

@@ -92,12 +92,12 @@ cdef inline uint64_t count_inside(const uint64_t *words, const uint64_t *inside,
 
 
 cdef inline bint next_block(
-    Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, uint64_t *counts,
+    Block *out, const Block *blocks, const uint32_t *around, Py_ssize_t days, Py_ssize_t counted, uint64_t *counts,
     const uint64_t *inside, Backend backend
 ) noexcept nogil:
     """Write the middle one of 3 x 3 blocks as it is after 1 to MARGIN days, and return whether any tile is black.
 
-    Unless `counts` is NULL, each day's number of black tiles is added to it. `inside` masks off the margin.
+    The last `counted` of those days each add their number of black tiles to `counts`. `inside` masks off the margin.
     """
     cdef uint64_t[WORDS + 3 * LANES] space  # with spare words at each end, which the back ends need
     cdef uint64_t *today = space + (-<size_t>space % 64) // 8 + LANES  # aligned to a cache line
@@ -109,12 +109,11 @@ cdef inline bint next_block(
     for i in range(MARGIN):
         today[word_of(i - MARGIN)] = row_with_margins(blocks, around, word_of(i - MARGIN + HEIGHT))
         today[word_of(i + HEIGHT)] = row_with_margins(blocks, around + 6, word_of(i))
-    if counts == NULL:
-        evolve_block(today, days, backend)
-    else:
-        for i in range(days):
-            evolve_block(today, 1, backend)
-            counts[i] += count_inside(today, inside, backend)
+    if counted < days:
+        evolve_block(today, days - counted, backend)
+    for i in range(counted):
+        evolve_block(today, 1, backend)
+        counts[i] += count_inside(today, inside, backend)
     for i in range(WORDS):
         row = today[i] & inside[i]  # kept in a local, or GCC loads both again in case the store has changed them
         out.words[i] = row
