@@ -26,7 +26,7 @@ def stepped(floor, end):
     return [len(floor)] + [floor.step() for _ in range(floor.day, end)]
 
 
-@pytest.mark.parametrize("visits_a_thread", [1, 512])
+@pytest.mark.parametrize("visits_a_thread", [1, 1024])
 def test_a_growing_floor(backend, visits_a_thread, monkeypatch):
     monkeypatch.setenv("AOC_EXT_THREADS", "3")
     floor = HexFloor.parse(MOVEMENTS.read_bytes())

@@ -115,7 +115,8 @@ def test_no_more_than_64_threads_are_used(started, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("first", "last", "helpers"), [(0, 600, 0), (0, 1200, 1), (1200, 1201, 0), (1200, 1232, 0), (3000, 3001, 1)]
+    ("first", "last", "helpers"),
+    [(0, 600, 0), (0, 1200, 1), (1200, 1201, 0), (1200, 1232, 0), (4000, 4001, 0), (4000, 4008, 1), (5000, 5001, 1)],
 )
 def test_only_a_large_floor_or_a_long_run_starts_threads(monkeypatch, first, last, helpers):
     monkeypatch.setenv("AOC_EXT_THREADS", "2")
@@ -170,7 +171,7 @@ from pathlib import Path
 from aoc_ext import HexFloor
 threads = lambda: len(os.listdir("/proc/self/task"))
 before, floor, forks = threads(), HexFloor.parse(Path({str(MOVEMENTS)!r}).read_text()), []
-floor.advance_to(3000)
+floor.advance_to(4000)
 count = floor.advance_to(5000, progress=lambda *_: forks or forks.append((threads() - before, os.fork())))
 helpers, child = forks[0]
 if not child:

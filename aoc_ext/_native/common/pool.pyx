@@ -15,7 +15,7 @@ import os
 from libc.stdint cimport int64_t, uint64_t
 
 cdef enum:
-    VISITS_A_THREAD = 512  # with fewer, starting a thread costs more than it saves
+    VISITS_A_THREAD = 1024  # with fewer, a thread costs more than it saves on cores that share no cache
     BLOCKS_A_STRETCH = 4  # on average at least, since taking a stretch has a cost too
     STRETCHES_A_THREAD = 6  # each thread's part is cut into at most this many stretches
     STACK = 1 << 18  # the size of a helper's stack, in bytes
@@ -87,7 +87,7 @@ cdef void run_helper(void *shared) noexcept nogil:
 
 
 cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil:
-    """Have as many threads as so many visits are worth."""
+    """Have as many threads as so many visits are worth, if each runs as many days as a visit can."""
     cdef size_t threads = visits // thread_visits
     if threads > 1 and pool.allowed == 0:
         with gil:

@@ -247,7 +247,7 @@ cdef class Floor:
         cdef uint64_t days = min(target - self.day, <uint64_t>MARGIN)
         # A long run gains from threads on a smaller floor than one sweep does. But a floor may die out at any time, so
         # no more sweeps are expected than have begun. The limit of eight sweeps has nothing to do with MARGIN. It
-        # leaves each thread at least 64 blocks of a sweep, which is pool.pyx's VISITS_A_THREAD divided by that eight.
+        # leaves each thread at least 128 blocks of a sweep, which is pool.pyx's VISITS_A_THREAD divided by that eight.
         sweep.expected = min(sweep.expected + 1, (target - self.day) // days, 8ULL)
         self.changed()  # before the sweep, because even one that fails may move the blocks
         sweep_days(sweep, days)

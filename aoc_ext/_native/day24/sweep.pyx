@@ -59,7 +59,8 @@ cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept n
 cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
     cdef Job job = Job(sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counted, sweep.counts)
     cdef size_t first = 1
-    start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected)
+    # Every visit loads and stores its block, so a visit of one day takes about half as long as one of MARGIN days.
+    start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected * (MARGIN + days) // (2 * MARGIN))
     while first < sweep.table.count:
         share_range(&sweep.pool, visit_stretch, &job, first, min(first + ROUND, sweep.table.count))
         first += ROUND
