@@ -85,8 +85,8 @@ cdef inline uint64_t count_inside(const uint64_t *words, const uint64_t *inside,
             four, twos = majority(twos, first_two, second_two), twos ^ first_two ^ second_two
             eights, fours = eights | (fours & four), fours ^ four
         sums[lane], sums[lane + LANES], sums[lane + 2 * LANES], sums[lane + 3 * LANES] = ones, twos, fours, eights
-    for i in range(4):
-        for lane in range(LANES):
+    for lane in range(LANES):  # with this loop outside, vector code adds across its lanes once, and not four times
+        for i in range(4):
             black += quickest_bit_count(sums[i * LANES + lane], backend >= AVX2) << i
     return black
 
