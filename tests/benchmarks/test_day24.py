@@ -30,6 +30,18 @@ def test_growth(days, measure):
     measure("day 24: growth with days", lambda: ours(days), BLACK[days])
 
 
+@pytest.mark.sizes("day", [10_000], [100])
+@pytest.mark.parametrize("threads", ["1", "2"], ids=["one_thread", "two_threads"])
+def test_step(threads, day, benchmark, monkeypatch):
+    """The steps follow each other, so that each finds the blocks in the caches where the one before left them."""
+    monkeypatch.setenv("AOC_EXT_THREADS", threads)
+    floor = HexFloor.parse(TEXT)
+    floor.advance_to(day - 90)
+    benchmark.group = f"day 24: step(), up to day {day:,}"
+    benchmark.pedantic(floor.step, rounds=90)
+    assert floor.advance_to(day) == BLACK[day]
+
+
 @pytest.mark.sizes("days", [1000], [10])
 def test_beside_a_busy_python_thread(days, measure):
     """Each time that the run takes the GIL, it waits for a whole switch interval, which is 5 ms."""
