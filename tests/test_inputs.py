@@ -217,7 +217,19 @@ def test_forms_of_walks(text):
     assert meaning(24, text) == MEANING[24]
 
 
-@pytest.mark.parametrize("gap", [" ", ",", ", ", "\t", "\xa0"])
+@pytest.mark.parametrize("text", ["e;se;w;;", "esew;", ";esew", ";;\r\ne; se;w\r\n;;", "Day 24;;\n# a note;;\ne;se;w"])
+def test_semicolons_in_a_walk(text):
+    assert meaning(24, text) == flipped(["esew"])
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*"ewns,,, \n#:x", "se", "NW", "Day 24: ", "Input:\n"]), max_size=12).map("".join))
+def test_a_semicolon_in_day_24_is_read_as_a_comma_is(text):
+    with_commas, with_semicolons = (str(outcome_on("portable", text.replace(",", gap))) for gap in ",;")
+    assert with_semicolons.replace(";", ",") == with_commas.replace(";", ",")
+
+
+@pytest.mark.parametrize("gap", [" ", ",", ";", ", ", "\t", "\xa0"])
 def test_walks_that_were_joined_on_one_line_are_refused(gap):
     walks = MOVEMENTS.read_text().split()
     for line, text in [(1, gap.join(walks)), (500, "\n".join([*walks[1:], gap.join(walks[:2]), *walks]))]:
@@ -257,6 +269,7 @@ def test_a_long_list(separator):
     [
         (b"", "empty"),
         (b" \r\n,\n", "empty"),
+        (b";;\r\n;;\r\n", "empty"),
         (b"\xff\xfe", "empty"),
         (b"Day 15\n# nothing yet\n", "empty"),
         (b"#DIV/0!,3,6\n\n # esew", "only comments"),
@@ -301,6 +314,7 @@ def test_files_that_are_not_input(day, data, words):
     ("day", "text", "line", "column", "words"),
     [
         (15, "e\nnwwsw\n", 1, 1, "day 24"),
+        (15, "e;se;w;;\n", 1, 1, "day 24"),
         (15, "#CXRLE\nx = 1, y = 1\no!", 2, 1, "day 24"),
         (15, "0,,6", 1, 3, "missing"),
         (15, ",0,6", 1, 1, "missing"),
@@ -367,6 +381,10 @@ def test_files_that_are_not_input(day, data, words):
         (24, "Your puzzle input is 0,3,6.", 1, 1, "day 15"),
         (24, "e\nees\nw", 2, 3, "half a step"),
         (24, "e\nn e", 2, 1, "half a step"),
+        (24, "e;n;e", 1, 3, "'n' ends with half a step"),
+        (24, ";e;x", 1, 4, "unexpected 'x'"),
+        (24, "e;s:\ne", 1, 3, "unexpected 's:'"),
+        (24, "Day 24: e;s\ne", 1, 1, "#"),
         (24, "e se wne", 1, 2, "a line of its own.*remove the gaps if it is one walk"),
         (24, "en", 1, 2, "half a step"),
         (24, "enne", 1, 2, "expected a step"),

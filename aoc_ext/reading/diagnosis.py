@@ -34,7 +34,7 @@ _WRONG_KINDS = {
     _SOURCE_CODE: "source code; keep only the input itself, without its quotes",
 }
 
-WALKS_OR_RLE = r"(?i)\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s,]*\Z)"
+WALKS_OR_RLE = r"(?i)\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s,;]*\Z)"
 
 
 def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputError:
