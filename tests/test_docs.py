@@ -94,10 +94,10 @@ def compare(recipe, tmp_path):
     """Gives the words of each line that one of the page's commands prints, for a solution with these values."""
     commands = dict(zip(["part 1", "part 2", "days"], re.findall("`(aoc-ext .*?)`", recipe.section), strict=True))
 
-    def printed(name, values, line_end="\n", ends_last_line=True):
+    def printed(name, values, line_end="\n", ends_last_line=True, layout="{} {}"):
         first, text = (0, MOVEMENTS.read_text()) if name == "days" else (1, "0,3,6\n")
         (tmp_path / "input.txt").write_text(text)
-        lines = line_end.join(f"{step} {value}" for step, value in enumerate(values, first))
+        lines = line_end.join(layout.format(step, value) for step, value in enumerate(values, first))
         (tmp_path / "mine.txt").write_text(lines + line_end * ends_last_line)
         result = run(["sh", "-c", commands[name].replace("aoc-ext", shlex.join(COMMAND))], cwd=tmp_path)
         assert result.stderr == ""
@@ -114,6 +114,17 @@ def test_the_commands_for_another_language_find_the_first_wrong_turn(compare):
     lines = compare("part 1", wrong, "\r\n")
     assert (lines[0], len(lines)) == ("313 284 | 313 28", 5)
     assert compare("part 2", wrong)[0].endswith(" line 313")
+
+
+@linux_only
+@pytest.mark.parametrize("layout", ["{:4} {:5}", "{:<4} {:<5}", "\t{}\t{}"])
+@pytest.mark.parametrize("name", ["part 1", "days"])
+def test_a_list_with_aligned_columns_is_blamed_only_for_a_wrong_value(compare, name, layout):
+    floor = aoc_ext.HexFloor.parse(MOVEMENTS.read_text())
+    right = list(map(floor.advance_to, range(101))) if name == "days" else spoken([0, 3, 6], 2020)
+    assert compare(name, right, layout=layout) == []
+    [line] = compare(name, [*right[:-1], 7], layout=layout)
+    assert line in ("100 3773 | 100 7", "2020 436 | 2020 7")
 
 
 def daily_counts(next_day, days):
@@ -146,8 +157,26 @@ def on_a_small_grid(black):
     return {(x, y) for x, y in after(black, 1) if abs(y) <= 50}
 
 
+def within_the_bounding_box(black):
+    xs, ys = zip(*black, strict=True)
+    return {(x, y) for x, y in after(black, 1) if min(xs) <= x <= max(xs) and min(ys) <= y <= max(ys)}
+
+
+def within_the_first_bounds(black):
+    xs, ys = zip(*flipped(MOVEMENTS.read_text().split()), strict=True)
+    return {(x, y) for x, y in after(black, 1) if min(xs) - 2 <= x <= max(xs) + 2 and min(ys) - 1 <= y <= max(ys) + 1}
+
+
 @linux_only
-@pytest.mark.parametrize(("next_day", "days"), [(updated_in_place, [1]), (on_a_small_grid, range(30, 70))])
+@pytest.mark.parametrize(
+    ("next_day", "days"),
+    [
+        (updated_in_place, [1]),
+        (within_the_bounding_box, [1]),
+        (within_the_first_bounds, [2, 3]),
+        (on_a_small_grid, range(30, 70)),
+    ],
+)
 def test_the_first_wrong_day_tells_the_kind_of_bug(compare, next_day, days):
     lines = compare("days", daily_counts(next_day, days[-1]))
     assert "|" in lines[0] and int(lines[0].split()[0]) in days and len(lines) == 5
@@ -162,7 +191,8 @@ def test_the_recipe_tells_a_right_floor_from_a_wrong_one(recipe):
 
 
 def test_the_recipes_table_converts_each_kind_of_axial_coordinates(recipe):
-    steps, formulas = (re.findall("`(.+?)`", row) for row in re.findall(r"(?m)^\| \w.+?\|(.*)", recipe.section))
+    rows = re.findall(r"(?m)^\| (?:Your|Our) .+?\|(.*)", recipe.section)
+    steps, formulas = (re.findall("`(.+?)`", row) for row in rows)
     assert sorted(steps) == ["ne", "nw", "se", "sw"]
     for step, formula in zip(steps, formulas, strict=True):
         assert eval(formula, {"q": 3, "r": 5}) == destination("e" * 3 + step * 5)
