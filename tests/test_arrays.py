@@ -76,6 +76,16 @@ def test_an_array_fails_as_its_pairs_do(array):
     assert str(caught.value) == str(expected.value)
 
 
+@pytest.mark.parametrize("form", [list, np.array])
+@pytest.mark.parametrize(("sx", "sy"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_the_limit_is_exact_on_each_side(sx, sy, form):
+    at_the_limit = (sx * LIMIT, sy * LIMIT)
+    one_past = (sx * (LIMIT + 1) + sy, sy * (LIMIT + 1) + sx)  # the other coordinate is odd too, so this is a tile
+    assert set(HexFloor(form([at_the_limit]))) == {at_the_limit}
+    with pytest.raises(ValueError, match="limit"):
+        HexFloor(form([one_past]))
+
+
 def test_a_floor_from_a_floor_starts_at_day_0():
     floor = sample(40)
     twin = HexFloor(floor)
