@@ -15,15 +15,15 @@ import pytest
 from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL import Image, ImageSequence
+from PIL import Image, ImageColor, ImageSequence
 from reference import neighbours, spoken
 from support import ENVIRONMENT, MOVEMENTS, NUMBERS, assert_refused, cli
 
 from aoc_ext import HexFloor, MemoryGame, writing
 from aoc_ext._native.day15.histogram import Histogram
-from aoc_ext.writing import floor_raster, sequence
+from aoc_ext.writing import floor_raster, hexagons, sequence
 from aoc_ext.writing.cells import Cells
-from aoc_ext.writing.frame import CAPTION_HEIGHT, MARK, Frame
+from aoc_ext.writing.frame import CAPTION_HEIGHT, GROUT, MARK, Frame
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -67,6 +67,16 @@ def test_the_svg_grid_lines_up_with_the_tiles():
         for corner in points(polygon.get("points")):
             repeats = (corner - (left, top) - grid) / (width, height)
             assert np.abs(repeats - repeats.round()).max(axis=1).min() < 0.01
+
+
+@pytest.mark.parametrize("radius", [3, 40, 120])
+def test_sharing_lines_changes_no_sample(radius, monkeypatch):
+    monkeypatch.setattr(hexagons, "_SAMPLES", 1)  # so that each pixel is one sample
+    cells = Cells(Frame([(-2 * radius, -radius, 2 * radius, radius)], 640))
+    shades = np.random.default_rng(0).bytes(cells.rows * cells.columns)
+    unshared = np.array([*shades, ImageColor.getrgb(GROUT)[0]])[hexagons._sampled_cells(cells)]
+    shared = hexagons.Hexagons(cells)
+    assert len(shared.lines) < len(unshared) and np.array_equal(shared.draw(shades), unshared)
 
 
 def test_a_notebook_gets_no_svg_of_a_large_floor():
