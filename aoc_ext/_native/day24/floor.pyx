@@ -150,7 +150,11 @@ cdef class Floor:
         return Tiles(self)
 
     def add(self, tile, int64_t limit, /):
-        """`add_tile` for a Python object. It also returns False if `read_pair` cannot read that."""
+        """`add_tile` for a Python object. It also returns False if `read_pair` cannot read that.
+
+        This takes no lock and asks no guard. That is safe only because HexFloor calls it on a new floor, which no other
+        thread or signal handler can reach yet. A method for a floor that is in use needs both, as `flip` has.
+        """
         cdef int64_t x = 0, y = 0
         return read_pair(tile, &x, &y) and add_tile(self, x, y, limit)
 
