@@ -174,6 +174,7 @@ def test_a_mark_that_shows_or_reverses_is_refused_where_it_stands(day, data, mar
     "text",
     [
         "0;13;6;;",
+        "Day 15 new;;\n0;13;6",
         "0 13\t6",
         "0 , 13 ,6,",
         "0\n13\n\n6",
@@ -223,7 +224,7 @@ def test_semicolons_in_a_walk(text):
 
 
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from([*"ewns,,, \n#:x", "se", "NW", "Day 24: ", "Input:\n"]), max_size=12).map("".join))
+@given(st.lists(st.sampled_from([*"ewns,,, \n#x", "se", "NW", "\nInput:\n"]), max_size=12).map("".join))
 def test_a_semicolon_in_day_24_is_read_as_a_comma_is(text):
     with_commas, with_semicolons = (str(outcome_on("portable", text.replace(",", gap))) for gap in ",;")
     assert with_semicolons.replace(";", ",") == with_commas.replace(";", ",")
@@ -383,8 +384,8 @@ def test_files_that_are_not_input(day, data, words):
         (24, "e\nn e", 2, 1, "half a step"),
         (24, "e;n;e", 1, 3, "'n' ends with half a step"),
         (24, ";e;x", 1, 4, "unexpected 'x'"),
-        (24, "e;s:\ne", 1, 3, "unexpected 's:'"),
-        (24, "Day 24: e;s\ne", 1, 1, "#"),
+        (24, "e;se:\ne", 1, 3, "title may hold data"),
+        (24, "Day 24: e;se;w;;\ne", 1, 14, "title may hold data"),
         (24, "e se wne", 1, 2, "a line of its own.*remove the gaps if it is one walk"),
         (24, "en", 1, 2, "half a step"),
         (24, "enne", 1, 2, "expected a step"),

@@ -12,13 +12,13 @@ _DECORATION = r"[-=* ]*"
 _EVENT = r"(?:advent of code|aoc)(?: ?2020)?\W*"
 _DAY = r"day *[0-9]+(?:,? \(?2020\)?)?"
 _PART = r"\W+part *[12]"
-_ONLY_A_WALK = r"[^\w\n]*[nsew][nsew,; ]*$"
+_ONLY_A_WALK = r"[^\w\n]*[nsew][nsew, ]*$"
 _NO_DIGITS = r"[^\d\n]*"
 _HEADING = rf"{_DECORATION}(?:{_EVENT})?{_DAY}(?:{_PART})?(?!{_ONLY_A_WALK}){_NO_DIGITS}"
 
 # A label, such as "My input:".
 _LETTER = r"[^\W\d_]"
-_WALK_AND_COLON = r"[nsew,; ]*: *$"
+_WALK_AND_COLON = r"[nsew, ]*: *$"
 _LABEL = rf" *(?={_LETTER})(?!{_WALK_AND_COLON}).*: *"
 
 _TITLE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL})$"
