@@ -51,7 +51,7 @@ cdef inline size_t stretch_start(const Pool *pool, size_t part, uint64_t left) n
     """Where a part's next stretch starts when `left` of them are untaken.
 
     The first stretches are long, so that few are needed. The last are short, so that all threads finish at about the
-    same time, and few blocks go to another part's thread.
+    same time, and few blocks go to another part's thread. The share of a part that remains is `left * left / whole`.
     """
     cdef uint64_t whole = <uint64_t>pool.stretches_a_part * pool.stretches_a_part
     return pool.first + pool.count * ((part + 1) * whole - left * left) // (pool.parts * whole)
