@@ -78,13 +78,14 @@ def test_every_block_is_visited_once_when_there_are_more_threads_than_parts(star
 def test_every_block_is_visited_once_when_a_fork_leaves_helpers_behind(threads, child_starts_more):
     """The child of a fork has none of the helpers that had started. It starts others if the floor grows enough."""
     code = f"""
-import os
+import os, time
 from pathlib import Path
 from aoc_ext import HexFloor
 from aoc_ext._native.common import pool
 def receive(batch):
     counts.extend(batch)
     if not forks:
+        time.sleep(0.2)  # a thread that is still starting may hold a lock of AddressSanitizer's, which the child needs
         forks.append((pool.tune(1), os.fork()))
 floor, counts, forks = HexFloor.parse(Path({str(MOVEMENTS)!r}).read_text()), [], []
 pool.tune(1)
