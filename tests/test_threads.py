@@ -77,6 +77,8 @@ def test_every_block_is_visited_once_when_there_are_more_threads_than_parts(star
 @pytest.mark.parametrize(("threads", "child_starts_more"), [(3, False), (16, True)])
 def test_every_block_is_visited_once_when_a_fork_leaves_helpers_behind(threads, child_starts_more):
     """The child of a fork has none of the helpers that had started. It starts others if the floor grows enough."""
+    if child_starts_more and "AOC_EXT_EMULATED" in os.environ:
+        pytest.skip("qemu 7.2 aborts when the child of a process with threads starts a thread")
     code = f"""
 import os, time
 from pathlib import Path
