@@ -23,7 +23,13 @@ def listed(floor, end):
 
 
 def stepped(floor, end):
-    return [len(floor)] + [floor.step() for _ in range(floor.day, end)]
+    """The tiles are counted one by one, since `step` takes its count from the same code as a list does."""
+    counts = [len(floor)]
+    while floor.day < end:
+        returned = floor.step()
+        counts.append(len(list(floor)))
+        assert returned == counts[-1]
+    return counts
 
 
 @pytest.mark.parametrize("visits_a_thread", [1, 1024])
