@@ -28,7 +28,8 @@ class HexFloor(KernelOwner, Set[Tile]):
             raise TypeError("tiles must be (x, y) pairs; HexFloor.parse reads text")
         if isinstance(tiles, HexFloor):
             floor = tiles._floor.copy(from_day_0=True)
-            if max(map(abs, floor.bounds(beyond=MAX_COORDINATE) or [0])) > MAX_COORDINATE:  # it has grown that far
+            allowed = -MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE
+            if floor.bounds(at_least=MAX_COORDINATE) != allowed:  # it has grown past the limit
                 raise ValueError(PAST_THE_LIMIT)
             self._floor = floor
             return

@@ -25,6 +25,11 @@ def tile_at(u, v):
     return 2 * u - v, v
 
 
+def bounds_of(tiles):
+    xs, ys = [x for x, _ in tiles], [y for _, y in tiles]
+    return (min(xs), min(ys), max(xs), max(ys)) if xs else None
+
+
 # Blocks meet at u = 48i and v = 80j. Clusters sit on those edges and corners, or anywhere.
 centres = st.tuples(
     st.integers(-3, 3).map(lambda i: 48 * i) | st.integers(-200, 200) | st.integers(-(10**8), 10**8),
@@ -123,13 +128,40 @@ def test_flips_between_days_and_every_query(black, flips):
         floor.flip(tile)
     black = after(black, 1) ^ flips
     assert floor == black and len(floor) == len(black)
-    xs, ys = [x for x, _ in black], [y for _, y in black]
-    assert floor.bounds == ((min(xs), min(ys), max(xs), max(ys)) if black else None)
+    assert floor.bounds == bounds_of(black)
     for tile in flips:
         assert (tile in floor) == (tile in black)
         assert floor.black_neighbours(tile) == len(black.intersection(neighbours(tile)))
     floor.advance_to(10)
     assert set(floor) == after(black, 9)
+
+
+@pytest.mark.parametrize(
+    ("corner", "box"),
+    [
+        (tile_at(0, 79), [(-78, -1000), (1000, 1000)]),
+        (tile_at(47, 0), [(-1000, -1000), (93, 1001)]),
+        (tile_at(0, 0), [(-1001, 1), (1000, 1000)]),
+        (tile_at(47, 79), [(-1000, -1000), (1000, 78)]),
+    ],
+    ids=["west", "east", "north", "south"],
+)
+def test_bounds_reads_a_block_whose_corner_is_just_past_the_box_found_so_far(corner, box):
+    inner = [(x, y) for x in range(-600, 601, 400) for y in range(-600, 601, 400)]
+    tiles = box + [tile for tile in inner if bounds_of([*box, tile]) == bounds_of(box)] + [corner]
+    for seed in range(30):
+        random.Random(seed).shuffle(tiles)
+        assert HexFloor(tiles).bounds == bounds_of(tiles) != bounds_of(box)
+
+
+def test_bounds_of_a_growing_floor_with_sorted_new_and_white_blocks():
+    floor = HexFloor.parse(MOVEMENTS.read_text())
+    for day in range(1300, 1700, 37):
+        floor.advance_to(day)
+        for tile in [(20_000, day * 2)] * 2:  # this leaves a white block outside the box
+            floor.flip(tile)
+        tiles = np.asarray(floor)
+        assert floor.bounds == (*tiles.min(axis=0), *tiles.max(axis=0))
 
 
 @on_each_backend

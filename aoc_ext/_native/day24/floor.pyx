@@ -4,7 +4,7 @@ cimport cython
 from cpython.array cimport array, clone
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.time cimport monotonic_ns
-from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 from libc.stdlib cimport free
 
 from ..common.bits cimport highest_bit, lowest_bit, quickest_bit_count
@@ -120,26 +120,32 @@ cdef class Floor:
         )
 
     @cython.critical_section
-    def bounds(self, int64_t beyond=0):
+    def bounds(self, int64_t at_least=-INT64_MAX):
         """(min_x, min_y, max_x, max_y) of the black tiles, or None.
 
-        Blocks that lie wholly within `beyond` of the centre are left out.
+        If `at_least` is given, the box is widened to reach that far from the centre on every side.
+
+        A block that lies inside the box found so far is not read. That saves most if the outer blocks come first.
+        Sorted blocks run from top to bottom, and new ones follow them, so the two ends of the table take turns.
         """
-        cdef int64_t min_x = INT64_MAX, min_y = INT64_MAX, max_x = INT64_MIN, max_y = INT64_MIN, left, top, x, y
+        cdef int64_t min_x = -at_least, min_y = -at_least, max_x = at_least, max_y = at_least
+        cdef int64_t u, left, top, right, bottom, x, y
         cdef uint64_t bits
         cdef const Block *block
-        cdef size_t i
+        cdef size_t taken, i
         cdef int row
         check_readable(&self.guard)
-        for i in range(1, self.table.count):
+        for taken in range(self.table.count - 1):
+            i = 1 + taken // 2 if taken % 2 else self.table.count - 1 - taken // 2
             block, top = &self.table.store.blocks[i], first_v(self.table.places[i].key)
-            left = 2 * first_u(self.table.places[i].key) - top
-            if max(left, -left, top, -top) + 2 * WIDTH < beyond:
+            u, bottom = first_u(self.table.places[i].key), top + HEIGHT - 1
+            left, right = 2 * u - bottom, 2 * (u + WIDTH - 1) - top  # each row starts further west than the one above
+            if min_x <= left and min_y <= top and right <= max_x and bottom <= max_y:
                 continue
             for row in range(HEIGHT):
                 bits = block.words[word_of(row)] >> MARGIN
                 if bits:
-                    x, y = left - row, top + row
+                    x, y = 2 * u - top - row, top + row
                     min_x = min(min_x, x + 2 * lowest_bit(bits))
                     max_x = max(max_x, x + 2 * highest_bit(bits))
                     min_y, max_y = min(min_y, y), max(max_y, y)
