@@ -22,7 +22,7 @@ setup(ext_modules=kernels, packages=[], script_args=["build_ext", "--inplace"])
     ("name", "old", "new", "message"),
     [
         ("day24/blocks.pxd", "BAND = 12", "# BAND = 12\n    BAND = 10", "BAND must be 4, 8 or 12"),
-        ("day24/blocks.pxd", "MARGIN = 8", "MARGIN = 2 * 8 + 1", "MARGIN must be from 1 to 16"),
+        ("day24/blocks.pxd", "MARGIN = 8", "MARGIN = 2 * 11", "MARGIN must be from 1 to 21"),
         ("day15/game.pyx", "WAITING = 3", "WAITING=-1", "WAITING must be from 0 to 1024"),
     ],
     ids=["commented out", "an expression", "no spaces"],

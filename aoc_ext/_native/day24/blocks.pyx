@@ -15,7 +15,7 @@ cdef enum:
     STEP = UNCHECKED_BYTES // (8 * WORDS) + 1
     POLL_EVERY = 4096  # how many blocks are copied, linked or compared between two checks for Ctrl-C
 
-assert 1 <= MARGIN <= 16, "MARGIN must be from 1 to 16, since Floor.bounds takes HEIGHT to be at most twice WIDTH"
+assert 1 <= MARGIN <= 21, "MARGIN must be from 1 to 21, since a margin is filled from one block's WIDTH"
 assert WIDTH == 64 - 2 * MARGIN, "WIDTH must be 64 - 2 * MARGIN, since a row and its margins fill one word"
 assert LANES == 8, "LANES must be 8, since the C day loops are written for the eight words of an AVX-512 vector"
 assert 4 <= BAND <= 12 and BAND % 4 == 0, "BAND must be 4, 8 or 12, since count_inside adds rows in fours, up to 15"
