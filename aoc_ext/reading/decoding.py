@@ -12,7 +12,7 @@ _INVISIBLE = (
     "[\xad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f"
     "\ufe00-\ufe0f\ufeff\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff\udcad]"
 )
-_BREAKS = ["\r\n", *"\r\v\f\x85\u2028\u2029"]  # a vertical tab is Word's line break
+_BREAKS = "\r\v\f\x85\u2028\u2029"  # a vertical tab is Word's line break
 # The last five are the four Hangul fillers, which people type as spaces, and Latin-1's no-break space, undecoded.
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\u115f\u1160\u3164\uffa0\udca0"
 
@@ -33,6 +33,8 @@ def decode(data: bytes) -> str:
     text = without_invisible(text.removesuffix("\x1a"))  # DOS's end-of-file mark
     for character in _SPACES:
         text = text.replace(character, " ")
+    if "\r" in text:  # searching for one character is far quicker than for two
+        text = text.replace("\r\n", "\n")
     for line_break in _BREAKS:
         text = text.replace(line_break, "\n")
     return text

@@ -75,7 +75,10 @@ def _rules(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     if not found:
         raise fault(text, start, f"the RLE header has no rule, which means B3/S23: expected rule = {RULE}")
     yield found
-    for mark in re.compile(r"#.*|!").finditer(text, end) if text.find("#r", end) >= 0 else ():
+    comment = text.find("#", end)  # searching for one character is far quicker than for two
+    if comment < 0 or text.find("#r", comment) < 0:
+        return
+    for mark in re.compile(r"#.*|!").finditer(text, end):
         if mark[0] == "!":
             break
         if found := re.compile(_RULE_COMMENT).match(text, text.rfind("\n", 0, mark.start()) + 1):
