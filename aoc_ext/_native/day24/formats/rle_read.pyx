@@ -71,19 +71,23 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
     cdef const unsigned char *data = text
     cdef Py_ssize_t size = len(text), start
     cdef int64_t column = 0, row = 0, count, u, v, unpolled = 0
-    cdef unsigned char tag
+    cdef unsigned char tag, digit
+    cdef bint has_count
     while True:
         while at < size and data[at] in b" \n#":
             at = (text.find(b"\n", at) + 1 or size) if data[at] == b"#" else at + 1
-        start, count = at, 0
+        # Whether an item has a count is unpredictable, so its first digit is read with no branch.
+        start, digit = at, data[at] - ord("0")  # the text ends with a zero byte, and any byte below "0" wraps round
+        has_count = digit <= 9
+        count, at = has_count * digit, at + has_count
         while at < size and data[at] in b"0123456789\n":  # some programs break a line inside an item
             if data[at] != b"\n":
-                count = min(10 * count + (data[at] - 48), 1LL << 40)
+                count = min(10 * count + (data[at] - ord("0")), 1LL << 40)
             at += 1
         if at == size:
             return start, "truncated"
-        tag, count = data[at], count if at > start else 1
-        if tag == b"!" and at == start:
+        tag, count = data[at], count + (not has_count)  # an item with no count has a count of 1
+        if tag == b"!" and not has_count:
             return None
         # Golly takes p to y for a live cell too, unless a capital follows to make it one of many states.
         if b"p" <= tag <= b"y" and not b"A" <= data[at + 1] <= b"X":
