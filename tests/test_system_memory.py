@@ -245,12 +245,13 @@ def test_a_floor_that_fits_is_not_refused(work):
         ("960000o$" * 160, 20_000 * 2),  # rows that share their blocks
         ("".join(f"{960_000 * row + 48}b960000o$" for row in range(50)), 20_000 * 50),  # and rows that do not
         (("o95b" * 60_000 + "$") * 5, 60_000),
+        ("2o45b2o47b" * 30_000, 60_000),  # runs that start in a counted block, and end one tile past it
         (
             "".join(f"{47 * row + 1}b960000o960000o$" for row in range(80)),
             40_078,
         ),  # ends at every place in a group of columns
     ],
-    ids=["apart", "stacked", "stairs", "dots", "slanted"],
+    ids=["apart", "stacked", "stairs", "dots", "across edges", "slanted"],
 )
 def test_rle_that_cannot_fit_is_refused_before_any_of_it_is_built(body, blocks, monkeypatch):
     monkeypatch.setattr(system_memory, "headrooms", lambda: [(20 * MIB, "the system")])

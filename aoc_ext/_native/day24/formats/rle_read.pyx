@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ...common.bits cimport bit_count
 from ...common.guard cimport check_memory
-from ..blocks cimport Block, flip_run, key_of, reserve_table
+from ..blocks cimport WIDTH, Block, first_u, flip_run, key_of, reserve_table
 from ..floor cimport Floor
 
 cdef struct Layout:  # Cython fills a struct from a dict with the same names
@@ -71,6 +71,8 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
     cdef const unsigned char *data = text
     cdef Py_ssize_t size = len(text), start
     cdef int64_t column = 0, row = 0, count, u, v, unpolled = 0
+    cdef int64_t uncounted_u = layout.min_u  # just past the last block that the census was given in this row
+    cdef uint64_t last_key
     cdef unsigned char tag, digit
     cdef bint has_count
     while True:
@@ -98,7 +100,7 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
 
         u, v = layout.min_u + column, layout.min_v + row
         if tag == b"$":
-            column, row = 0, row + count
+            column, row, uncounted_u = 0, row + count, layout.min_u
         else:
             column += count
         if count == 0 or max(column, row) > 10_000_000_000LL:  # without LL, it would be a Python int
@@ -108,10 +110,12 @@ cdef scan(Census census, Floor floor, bytes text, Py_ssize_t at, Layout layout):
                 return start, "long_run"
             if max(v, -v) > layout.max_y or not -layout.max_x <= 2 * u - v <= layout.max_x - 2 * (count - 1):
                 return start, "far_run"
-            if floor is None:
-                census.add(key_of(u, v), key_of(u + count - 1, v))
-            else:
+            if floor is not None:
                 flip_run(&floor.table, u, v, count)
+            elif u + count > uncounted_u:  # most runs lie in the block where the one before ended, which is counted
+                last_key = key_of(u + count - 1, v)
+                census.add(key_of(u, v), last_key)
+                uncounted_u = first_u(last_key) + WIDTH
         unpolled += count
         if unpolled > 1 << 16:  # asking after every item would take a quarter of the time
             unpolled = 0
