@@ -24,7 +24,8 @@ def read_numbers(data: bytes) -> array[int]:
 def read_floor(data: bytes) -> Floor:
     """The floor for day 24's walks or for Golly's RLE, or an InputError."""
     floor = Floor()
-    if follow_walks(floor, data) < 0 and (floor.count() or data.lstrip(b" \t,;\r\n")):
+    # Every step has an e or a w. A text with no step is refused below.
+    if follow_walks(floor, data) < 0 and (floor.count() or any(letter in data for letter in b"ewEW")):
         return floor
     del floor  # it may be large, and is about to be built again
     from . import decoding, rle, walks

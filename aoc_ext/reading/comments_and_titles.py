@@ -3,9 +3,12 @@
 import re
 
 from ..errors import InputError
-from .diagnosis import fault, path_hint
+from .diagnosis import GAPS, fault, path_hint
 
 COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
+
+# _ONLY_A_WALK and _WALK_AND_COLON keep a walk from passing for a title. They leave out ";" on purpose, since a
+# spreadsheet pads real titles with it, as in "Day 15 new;;". WALK_IN_TITLE still refuses a walk that has semicolons.
 
 # A heading, such as "--- Day 24: Lobby Layout ---" or "Advent of Code 2020, day 15, part 2".
 _DECORATION = r"[-=* ]*"
@@ -32,7 +35,7 @@ _NO_WORD = rf"(?:(?=[nsew]{{4}}){_WALK}|[nsew]{{8,}})(?!{_IN_A_WORD})"  # too lo
 WALK_IN_TITLE = rf"(?i)(?<!{_IN_A_WORD})(?P<data>{_LAST_WALK}|{_NO_WORD})"
 
 _NAMED_NUMBER = rf"(?:{_EVENT}{_DAY}|{_DAY}|part *[12]|dec(?:ember)? [0-9]{{1,2}},? 2020|\(2020\))(?![,;]?[0-9])"
-_BETWEEN_NUMBERS = r"[ ,;\"'\u2018-\u201d()\[\]]+"
+_BETWEEN_NUMBERS = rf"[{GAPS}\"'\u2018-\u201d()\[\]]+"
 LIST_IN_TITLE = rf"(?i){_NAMED_NUMBER}|(?<![0-9])(?P<data>[0-9]+(?:{_BETWEEN_NUMBERS}[0-9]+){{1,20}})"
 
 
@@ -52,7 +55,7 @@ def without_comments_and_titles(text: str, data_in_title: str) -> str:
         start = title.end()
     if start:  # compiling the pattern takes about a millisecond, and most inputs have no title
         _check_titles(text, start, data_in_title)
-    if not re.compile(r"[^ \n,;]").search(text, start):
+    if not re.compile(rf"[^{GAPS}\n]").search(text, start):
         if start:  # a file name such as day24.txt has the shape of a heading
             raise InputError(path_hint(text) or "apart from its title and any comments, the input is empty")
         if has_comment:

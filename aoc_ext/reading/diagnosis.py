@@ -4,6 +4,7 @@ import re
 
 from ..errors import InputError
 
+GAPS = " ,;"  # what may stand between two steps or two numbers on a line; walks.pyx has its own copy
 SENTENCE = r"\s*your puzzle input (?:is still|is|was):?"  # how day 15's page introduces its list
 
 _LOGGED_OUT = r"puzzle inputs differ by user"
@@ -34,13 +35,13 @@ _WRONG_KINDS = {
     _SOURCE_CODE: "source code; keep only the input itself, without its quotes",
 }
 
-WALKS_OR_RLE = r"(?i)\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s,;]*\Z)"
+WALKS_OR_RLE = rf"(?i)\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s{GAPS}]*\Z)"
 
 
 def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputError:
     """An error at offset `at`. Any `{}` in `problem` becomes a short, escaped quote of `piece` or the text there."""
     if piece is None:
-        word = re.compile(r"[^ \n,;]{1,21}|.?").match(text, at)
+        word = re.compile(rf"[^{GAPS}\n]{{1,21}}|.?").match(text, at)
         piece = word.group() if word else ""
     quote = ascii(piece[:20]) + ("..." if len(piece) > 20 else "")
     return InputError(problem.replace("{}", quote), text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
@@ -49,9 +50,9 @@ def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputEr
 def word_at(text: str, at: int) -> str:
     """The whole word that holds offset `at`, with an ellipsis for the start of a very long one."""
     start = at
-    while start > max(at - 20, 0) and text[start - 1] not in " \n,;" and text[at] > " ":
+    while start > max(at - 20, 0) and text[start - 1] not in GAPS + "\n" and text[at] > " ":
         start -= 1
-    rest = re.split(r"[ \n,;]", text[at : at + 21])[0]
+    rest = re.split(rf"[{GAPS}\n]", text[at : at + 21])[0]
     return (text[start:at] if at - start < 20 else "..." + text[at - 10 : at]) + rest
 
 

@@ -6,13 +6,13 @@ from array import array
 from ..errors import InputError
 from ..limits import MAX_NUMBER
 from .comments_and_titles import LIST_IN_TITLE, without_comments_and_titles
-from .diagnosis import SENTENCE, WALKS_OR_RLE, fault, stray_text
+from .diagnosis import GAPS, SENTENCE, WALKS_OR_RLE, fault, stray_text
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
 _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
-_TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^ \n,;{_WRAPPERS}]+"
+_TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^{GAPS}\n{_WRAPPERS}]+"
 _FULL_STOP = r"\.(?<=[^ \n,]\.)(?=[ \n]|\Z)"  # a point that ends a word, unlike the one in 3.6
-_NUMBERED = rf"[ \n{_WRAPPERS}]*[0-9]+[{_WRAPPERS}]*\.[ \n,;]+[^ \n,;]"  # as in "1. 0" or "[0. 3. 6.]"
+_NUMBERED = rf"[ \n{_WRAPPERS}]*[0-9]+[{_WRAPPERS}]*\.[{GAPS}\n]+[^{GAPS}\n]"  # as in "1. 0" or "[0. 3. 6.]"
 _ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas and semicolons between two numbers
 _EXPECTED = "whole numbers, such as 0,3,6"
 

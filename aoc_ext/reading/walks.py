@@ -4,7 +4,7 @@ from .._native import Floor, follow_walks
 from ..errors import InputError
 from . import number_list
 from .comments_and_titles import WALK_IN_TITLE, without_comments_and_titles
-from .diagnosis import fault, stray_text, word_at
+from .diagnosis import GAPS, fault, stray_text, word_at
 
 _EXPECTED = "a step: e, se, sw, w, nw, ne"
 
@@ -16,10 +16,10 @@ def read(text: str) -> Floor:
     at = follow_walks(floor, text.encode("ascii", "replace"))  # one byte a character, so offsets carry over
     if at < 0:
         return floor
-    if text[at] in " ,;":
+    if text[at] in GAPS:
         advice = "each walk needs a line of its own, or remove the gaps if it is one walk"
         raise fault(text, at, f"only some steps have a gap between them: {advice}")
-    if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", " ", ",", ";", "\n"):
+    if text[at] in "nsNS" and text[at + 1 : at + 2] in ("", "\n", *GAPS):
         raise fault(text, at, f"{{}} ends with half a step: expected {_EXPECTED}", word_at(text, at))
     raise stray_text(text, at, _EXPECTED, "input for day 15, not day 24" if _is_a_list(text) else None)
 
