@@ -6,7 +6,7 @@ import sys
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from reference import flipped, spoken
 from support import MOVEMENTS
@@ -223,14 +223,31 @@ def test_semicolons_in_a_walk(text):
     assert meaning(24, text) == flipped(["esew"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    ['"e"\n"ee"\n"nwwsw"\n', '"e";"";""\r\n"e";"e";""\r\n"";"";""\r\n"nw";"w";"sw"', '"e\nee\nnwwsw\n"\n'],
+    ids=["a column", "a step in each cell", "one cell"],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_walks_in_a_spreadsheets_quotes(text, encoding):
+    assert meaning(24, text.encode(encoding)) == MEANING[24]
+
+
+@pytest.mark.parametrize("gap", ';"')
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from([*"ewns,,, \n#x", "se", "NW", "\nInput:\n"]), max_size=12).map("".join))
-def test_a_semicolon_in_day_24_is_read_as_a_comma_is(text):
-    with_commas, with_semicolons = (str(outcome_on("portable", text.replace(",", gap))) for gap in ",;")
-    assert with_semicolons.replace(";", ",") == with_commas.replace(";", ",")
+@given(text=st.lists(st.sampled_from([*"ewns,,, \n#x", "se", "NW", "\nInput:\n"]), max_size=12).map("".join))
+def test_a_semicolon_or_a_quote_in_day_24_is_read_as_a_comma_is(gap, text):
+    assume(3 * '"' not in text.replace(",", gap))  # a fault after three quotes is blamed on source code
+    with_commas, with_gaps = (str(outcome_on("portable", text.replace(",", mark))) for mark in (",", gap))
+    assert with_gaps.replace(gap, ",") == with_commas.replace(gap, ",")
 
 
-@pytest.mark.parametrize("gap", [" ", ",", ";", ", ", "\t", "\xa0"])
+@pytest.mark.parametrize("text", ["e\ne", "w\nw", "E\nE", "W\nW"])
+def test_walks_that_leave_no_tile_black_are_not_an_empty_input(text):
+    assert meaning(24, text) == set()
+
+
+@pytest.mark.parametrize("gap", [" ", ",", ";", '","', ", ", "\t", "\xa0"])
 def test_walks_that_were_joined_on_one_line_are_refused(gap):
     walks = MOVEMENTS.read_text().split()
     for line, text in [(1, gap.join(walks)), (500, "\n".join([*walks[1:], gap.join(walks[:2]), *walks]))]:
@@ -271,6 +288,7 @@ def test_a_long_list(separator):
         (b"", "empty"),
         (b" \r\n,\n", "empty"),
         (b";;\r\n;;\r\n", "empty"),
+        (b'"",""\r\n"",""\r\n', "empty"),
         (b"\xff\xfe", "empty"),
         (b"Day 15\n# nothing yet\n", "empty"),
         (b"#DIV/0!,3,6\n\n # esew", "only comments"),
@@ -297,6 +315,11 @@ def test_a_long_list(separator):
         (b"x = [0, 3, 6]", "source code"),
         (b"data: list[int] = [0, 3, 6]", "source code"),
         (b'[\n  "ee",\n  "w"]', "source code"),
+        (b'("ee",\n "w")', "source code"),
+        (b"'ee'\n'w'", "source code"),
+        (rb'"ee\nw\n"', "source code"),
+        (b'"ee" +\n"w";', "source code"),
+        (b'"ee\nw".lines()', "source code"),
         (b"input.txt", "path"),
         (b"day24.txt\n", "path"),
         (b"../inputs/15", "path"),
@@ -316,6 +339,7 @@ def test_files_that_are_not_input(day, data, words):
     [
         (15, "e\nnwwsw\n", 1, 1, "day 24"),
         (15, "e;se;w;;\n", 1, 1, "day 24"),
+        (15, '"";"e"\n"";"nwwsw"\n', 1, 5, "day 24"),
         (15, "#CXRLE\nx = 1, y = 1\no!", 2, 1, "day 24"),
         (15, "0,,6", 1, 3, "missing"),
         (15, ",0,6", 1, 1, "missing"),
@@ -384,6 +408,10 @@ def test_files_that_are_not_input(day, data, words):
         (24, "e\nn e", 2, 1, "half a step"),
         (24, "e;n;e", 1, 3, "'n' ends with half a step"),
         (24, ";e;x", 1, 4, "unexpected 'x'"),
+        (24, '"ee"\n"nwxsw"', 2, 4, "unexpected 'nwxsw': expected a step"),
+        (24, '"e","n"', 1, 6, "'n' ends with half a step"),
+        (24, '"esew","nwwswee"', 1, 6, "a line of its own"),
+        (24, '"0","3","6"', 1, 2, "day 15"),
         (24, "e;se:\ne", 1, 3, "title may hold data"),
         (24, "Day 24: e;se;w;;\ne", 1, 14, "title may hold data"),
         (24, "e se wne", 1, 2, "a line of its own.*remove the gaps if it is one walk"),

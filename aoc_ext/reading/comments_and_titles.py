@@ -35,7 +35,7 @@ _NO_WORD = rf"(?:(?=[nsew]{{4}}){_WALK}|[nsew]{{8,}})(?!{_IN_A_WORD})"  # too lo
 WALK_IN_TITLE = rf"(?i)(?<!{_IN_A_WORD})(?P<data>{_LAST_WALK}|{_NO_WORD})"
 
 _NAMED_NUMBER = rf"(?:{_EVENT}{_DAY}|{_DAY}|part *[12]|dec(?:ember)? [0-9]{{1,2}},? 2020|\(2020\))(?![,;]?[0-9])"
-_BETWEEN_NUMBERS = rf"[{GAPS}\"'\u2018-\u201d()\[\]]+"
+_BETWEEN_NUMBERS = rf"[{GAPS}'\u2018-\u201d()\[\]]+"
 LIST_IN_TITLE = rf"(?i){_NAMED_NUMBER}|(?<![0-9])(?P<data>[0-9]+(?:{_BETWEEN_NUMBERS}[0-9]+){{1,20}})"
 
 

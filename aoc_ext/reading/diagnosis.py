@@ -4,7 +4,7 @@ import re
 
 from ..errors import InputError
 
-GAPS = " ,;"  # what may stand between two steps or two numbers on a line; walks.pyx has its own copy
+GAPS = ' ,;"'  # what may stand between two steps or two numbers on a line; walks.pyx has its own copy
 SENTENCE = r"\s*your puzzle input (?:is still|is|was):?"  # how day 15's page introduces its list
 
 _LOGGED_OUT = r"puzzle inputs differ by user"
@@ -15,7 +15,9 @@ _FAILED_DOWNLOAD = rf"(?i)\s*(?:{_LOGGED_OUT}|{_TOO_EARLY}|{_WEB_PAGE}|[45]\d\d:
 
 _KEYWORD = r"(?:export|import|module\.exports|const|let|var|val|static|pub|public|package|def|fn|function)\s"
 _ASSIGNMENT = r"[a-z_$][\w.]*(?::[\w &\[\]]+| *:?)="
-_LITERAL = r"\"\"\"|\'\'\'|```|//|/\*|(?:[\[(]\s*)?[\"'`][nsew]+\b"
+# A spreadsheet writes double quotes too, so those count only after a bracket, or before an escape or an operator.
+_QUOTED_WALK = rf"(?:[\[(]\s*[\"'`]|['`])[nsew]+\b|\"[nsew][nsew\s{GAPS}]*[\\+.)\]]"
+_LITERAL = rf"\"\"\"|\'\'\'|```|//|/\*|{_QUOTED_WALK}"
 _SOURCE_CODE = rf"(?i)\s*(?:{_KEYWORD}|{_ASSIGNMENT}|{_LITERAL})"
 
 _RLE_CELLS = r"(?=[^!]*[o$])[\s0-9box$.A]+(?:!|\Z)"
@@ -35,7 +37,7 @@ _WRONG_KINDS = {
     _SOURCE_CODE: "source code; keep only the input itself, without its quotes",
 }
 
-WALKS_OR_RLE = rf"(?i)\s*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s{GAPS}]*\Z)"
+WALKS_OR_RLE = rf"(?i)[\s{GAPS}]*(?:x *= *-?[0-9]+[, ]*y|[ns]?[ew][nsew\s{GAPS}]*\Z)"
 
 
 def fault(text: str, at: int, problem: str, piece: str | None = None) -> InputError:

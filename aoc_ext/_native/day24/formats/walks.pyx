@@ -39,7 +39,7 @@ assert STOP >= 1LL << 33, "STOP must be at least 1LL << 33, and fit in an int64_
 
 cdef void fill_tables():
     cdef int previous, kind
-    for kind, letters in enumerate([b"nN", b"sS", b"eE", b"wW", b" \t,;", b"\r\n"], NORTH):
+    for kind, letters in enumerate([b"nN", b"sS", b"eE", b"wW", b' \t,;"', b"\r\n"], NORTH):
         for letter in letters:
             KIND[letter] = kind
     for previous in range(KINDS):
