@@ -98,6 +98,12 @@ def test_untidy_files(day, save):
     assert meaning(day, save(CLEAN[day])) == MEANING[day]
 
 
+@pytest.mark.parametrize("day", CLEAN)
+@pytest.mark.parametrize("line", ["sep=;", "sep=,", "sep=\t", "SEP=| ", '"sep=,"', "\ufeffsep=;\r\nMy input:"])
+def test_excels_line_for_the_separator_is_a_title(day, line):
+    assert meaning(day, f"{line}\r\n{CLEAN[day]}") == MEANING[day]
+
+
 def default_ignorable():
     """Unicode's property, derived as its standard does it. Its reserved code points are fixed for all versions."""
     reserved = [0x2065, *range(0xFFF0, 0xFFF9), *range(0xE0000, 0xE1000)]
@@ -438,6 +444,10 @@ def test_files_that_are_not_input(day, data, words):
         (15, "Input 0,3,6:\n436", 1, 7, "title may hold data at '0,3,6':"),
         (15, "Day 15\nAnswer for [0; 3]:\n436", 2, 13, "title"),
         (15, "Start 0 3 16 gives:\n436", 1, 7, "title .* '0 3 16':"),
+        (15, "sep=;0;3\n6", 1, 1, "unexpected 'sep='"),
+        (15, "sep=0\n3", 1, 1, "unexpected 'sep=0'"),
+        (15, "0\nsep=;\n3", 2, 1, "unexpected 'sep='"),
+        (24, "sep=e\nee", 1, 5, "title may hold data"),
         (15, "Part 1,3,2:\n1", 1, 6, "title"),
     ],
     ids=lambda value: ascii(value)[:20],

@@ -24,9 +24,11 @@ _LETTER = r"[^\W\d_]"
 _WALK_AND_COLON = r"[nsew, ]*: *$"
 _LABEL = rf" *(?={_LETTER})(?!{_WALK_AND_COLON}).*: *"
 
-_TITLE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL})$"
+_SEPARATOR_LINE = r'"?sep=[^\d\n]"? *'  # how a CSV file tells Excel what its separator is
 
-# Data that a line of either shape may still hold. Each pattern's group `data` finds it.
+_TITLE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL}|{_SEPARATOR_LINE})$"
+
+# Data that a line of any of those shapes may still hold. Each pattern's group `data` finds it.
 _IN_A_WORD = r"[\w\u0300-\u036f\udc80-\udcff]"  # with combining accents, and Latin-1's letters undecoded
 # A repeated group, as in (?:[ns]?[ew])+, takes over 100 bytes for each repeat. A repeated character takes none.
 _WALK = r"(?![nsew]*?[ns][ns])[nsew]*[ew]"
