@@ -281,6 +281,65 @@ def test_leading_zeros_that_cannot_be_thousands(text, start):
     assert meaning(15, text) == spoken(start, 30)
 
 
+GROUPING_SPACES = [("\xa0", "latin-1"), ("\xa0", "utf-16"), *((space, "utf-8") for space in "\xa0\u2007\u2009\u202f")]
+
+
+@pytest.mark.parametrize(("space", "encoding"), GROUPING_SPACES, ids=ascii)
+@pytest.mark.parametrize(
+    ("text", "line", "column"),
+    [
+        ("1_843", 1, 3),
+        ("5\t6\t121_843_000\r\n", 1, 9),
+        ("12_843;5;6", 1, 4),
+        ("5, 1_843, 6", 1, 6),
+        ("Day 15\r\n5_# 2_000\r\n1_843\r\n", 3, 3),
+        ('"5","1_843"', 1, 8),
+        ("Your puzzle input is: 1_843.", 1, 25),
+    ],
+)
+def test_a_number_is_not_split_at_a_space_that_groups_thousands(space, encoding, text, line, column):
+    with pytest.raises(InputError, match=f"^line {line}, column {column}: '843' looks like a group of thousands"):
+        meaning(15, text.replace("_", space).encode(encoding))
+
+
+@pytest.mark.parametrize(("space", "encoding"), GROUPING_SPACES, ids=ascii)
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("0_3_6", [0, 3, 6]),
+        ("0,_3,_100", [0, 3, 100]),
+        ("0_100", [0, 100]),
+        ("1234_567_12_3456", [1234, 567, 12, 3456]),
+        ("5_ 100", [5, 100]),
+        ("# 1_843\n5_6_# 1_843", [5, 6]),
+    ],
+)
+def test_spaces_that_cannot_group_thousands_separate_numbers(space, encoding, text, start):
+    assert meaning(15, text.replace("_", space).encode(encoding)) == spoken(start, 30)
+
+
+@pytest.mark.parametrize(
+    "text", ["5, 1,843, 6", "1,843, 5", "[5, 6,\n121,843]", "5,\xa012,843", "5,\t1,843.", "5 ,1,843", '"5", 1,843']
+)
+def test_a_number_is_not_split_at_a_bare_comma_where_others_have_a_space(text):
+    line, column = text.count("\n") + 1, text.split("\n")[-1].index("843") + 1
+    with pytest.raises(InputError, match=f"^line {line}, column {column}: '843' looks like a group of thousands"):
+        meaning(15, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["1,843,5", "12,843,\n5", "12,843, \n  5", "[\n  12,843,\n  5,\n]", "[ 12,843, ]", "12,843, ,\n", "12,843 ,"],
+        *["5 100 7", "5\t100\t7", "0,3, 6", "0,100, 6", "5, 1234,843", "5, 1,8430", "5, 100, 7"],
+        *["1,843, # a, b", "Well, here:\n1,843", "# 5, 6\n1,843"],
+    ],
+)
+def test_a_list_that_shows_no_grouping_keeps_each_number_apart(text):
+    start = re.findall("[0-9]+", re.sub("#.*", "", text))
+    assert meaning(15, text) == spoken(list(map(int, start)), 30)
+
+
 @pytest.mark.parametrize("separator", [",", ", "])
 def test_a_long_list(separator):
     start = [i * i % 100_003 for i in range(40_000)]
@@ -359,6 +418,9 @@ def test_files_that_are_not_input(day, data, words):
         (15, "0,3 6", 1, 5, "separators"),
         (15, "0[3]", 1, 3, "separators"),
         (15, "30,000,000", 1, 4, "thousands"),
+        (15, "30 000", 1, 4, "thousands"),
+        (15, "5, 30 000", 1, 7, "thousands"),
+        (15, "x, 1,843", 1, 1, "unexpected 'x'"),
         (15, "0,\u0663", 1, 3, "ASCII"),
         (15, "0,\uff13", 1, 3, "ASCII"),
         (15, "0,1_0", 1, 3, "#"),
@@ -448,6 +510,7 @@ def test_files_that_are_not_input(day, data, words):
         (15, "sep=0\n3", 1, 1, "unexpected 'sep=0'"),
         (15, "0\nsep=;\n3", 2, 1, "unexpected 'sep='"),
         (24, "sep=e\nee", 1, 5, "title may hold data"),
+        (15, "Input 1\xa0843:\n436", 1, 7, "title may hold data at '1 843'"),
         (15, "Part 1,3,2:\n1", 1, 6, "title"),
     ],
     ids=lambda value: ascii(value)[:20],

@@ -30,7 +30,7 @@ def read_floor(data: bytes) -> Floor:
     del floor  # it may be large, and is about to be built again
     from . import decoding, rle, walks
 
-    text = decoding.decode(data)
+    text = decoding.with_plain_spaces(decoding.decode(data))
     header = rle.find_header(text)
     return walks.read(text) if header is None else rle.read(text, *header)
 

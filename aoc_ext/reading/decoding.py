@@ -13,12 +13,14 @@ _INVISIBLE = (
     "\ufe00-\ufe0f\ufeff\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff\udcad]"
 )
 _BREAKS = "\r\v\f\x85\u2028\u2029"  # a vertical tab is Word's line break
-# The last five are the four Hangul fillers, which people type as spaces, and Latin-1's no-break space, undecoded.
-_SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000\u115f\u1160\u3164\uffa0\udca0"
+# The no-break, figure, thin and narrow no-break spaces may group a number's digits. The last is Latin-1's, undecoded.
+GROUPING_SPACES = "\xa0\u2007\u2009\u202f\udca0"
+# The last four are the Hangul fillers, which people type as spaces.
+_SPACES = GROUPING_SPACES + "\t\u2002\u2003\u3000\u115f\u1160\u3164\uffa0"
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, with LF line ends, one kind of space and nothing invisible."""
+    """The text of a file, with LF line ends and nothing invisible."""
     for magic, name in _PACKED.items():
         if data.startswith(magic):
             raise InputError(f"this is binary data, compressed with {name}: unpack it first")
@@ -31,12 +33,16 @@ def decode(data: bytes) -> str:
     if "\0" in text or "\u0a00" in text:  # the second is no character, but a line feed read in the wrong byte order
         raise InputError("this is binary data, text cut off inside a character, or UTF-16 or UTF-32 that lacks a BOM")
     text = without_invisible(text.removesuffix("\x1a"))  # DOS's end-of-file mark
-    for character in _SPACES:
-        text = text.replace(character, " ")
     if "\r" in text:  # searching for one character is far quicker than for two
         text = text.replace("\r\n", "\n")
     for line_break in _BREAKS:
         text = text.replace(line_break, "\n")
+    return text
+
+
+def with_plain_spaces(text: str) -> str:
+    for character in _SPACES:
+        text = text.replace(character, " ")
     return text
 
 

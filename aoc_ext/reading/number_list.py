@@ -5,7 +5,9 @@ from array import array
 
 from ..errors import InputError
 from ..limits import MAX_NUMBER
+from . import thousands
 from .comments_and_titles import LIST_IN_TITLE, without_comments_and_titles
+from .decoding import with_plain_spaces
 from .diagnosis import GAPS, SENTENCE, WALKS_OR_RLE, fault, stray_text
 
 _CLOSERS = dict(zip("[({\"'`\u201c\u2018", "])}\"'`\u201d\u2019", strict=True))
@@ -18,8 +20,12 @@ _EXPECTED = "whole numbers, such as 0,3,6"
 
 
 def read(text: str) -> "array[int]":
-    """The starting numbers in `text`, or an InputError."""
+    """The starting numbers in `text`, which still has its own kinds of space, or an InputError."""
+    grouped = thousands.fault_in_spaces(text)
+    text = with_plain_spaces(text)
     text = without_comments_and_titles(text, LIST_IN_TITLE).rstrip(" \n")
+    if grouped:  # this is raised only now, since a group in a title is better reported as data there
+        raise grouped
     if sentence := re.match(SENTENCE, text, re.IGNORECASE):
         last_line = sentence.group().rpartition("\n")[2]
         text = "\n" * sentence.group().count("\n") + " " * len(last_line) + text[sentence.end() :]
@@ -33,8 +39,8 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
         self.numbers = array("I")
-        self.previous = ""  # the latest number, as written
-        self.gap_start = 0  # where it ends
+        self.gap_start = 0  # where the latest number ends
+        self.group_start = thousands.find_group(text)
         self.separator: str | None = None  # what stands between the first two numbers
         self.opened: list[tuple[int, int]] = []  # each open bracket or quote: its offset, and the numbers before it
         self.closed = False  # a bracket or quote has closed around the whole list
@@ -49,10 +55,10 @@ class _Reader:
                 self.wrapper(token.group(), token.start())
             else:
                 number = self.value(token.group(), token.start())
-                self.check_gap(token.group(), token.start())
+                self.check_gap(token.start())
                 self.numbers.append(number)
                 self.has_brackets.append(False)
-                self.previous, self.gap_start = token.group(), token.end()
+                self.gap_start = token.end()
         if self.opened:
             raise fault(self.text, self.opened[-1][0], "the bracket or quote at {} is never closed")
         if not self.numbers:
@@ -96,8 +102,10 @@ class _Reader:
         other_day = "input for day 24, not day 15" if re.match(WALKS_OR_RLE, self.text) else None
         raise stray_text(self.text, at, _EXPECTED, other_day)
 
-    def check_gap(self, word: str, at: int) -> None:
-        """Check what stands before the number `word`. A change of separator means a second list, or a typo."""
+    def check_gap(self, at: int) -> None:
+        """Check what stands before the number at `at`. A change of separator means a second list, or a typo."""
+        if at == self.group_start:
+            raise thousands.group_fault(self.text, at)
         gap = self.text[self.gap_start : at]
         marks = gap.translate(_ALL_BUT_MARKS)
         if not self.numbers:
@@ -114,5 +122,3 @@ class _Reader:
             raise fault(self.text, at, "extra text {} after a complete list: expected one line, or one number a line")
         if separator != self.separator or not separator:
             raise fault(self.text, at, "mixed or missing separators before {}: expected the same one throughout")
-        if gap in (",", " ") and len(word) == 3 and word[0] == "0" != self.previous[0] and len(self.previous) <= 3:
-            raise fault(self.text, at, "{} looks like a group of thousands: expected numbers without grouping")
