@@ -18,7 +18,7 @@ cdef class Floor:
     cdef int64_t run_to(self, uint64_t target, progress) except -1
     cdef int begin_run(self, Sweep *sweep) except -1
     cdef void end_run(self, Sweep *sweep) noexcept
-    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil
+    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep, Py_ssize_t counted, int64_t *counts) except -1 nogil
     cdef int64_t black_count(self) except -1
     cdef void changed(self) noexcept nogil
 

@@ -195,6 +195,7 @@ cdef class Floor:
         cdef array counts
         cdef uint64_t first, end, period = 0
         cdef int64_t due
+        cdef int64_t *next_counts
         self.begin_run(&sweep)
         try:
             while self.day < target:
@@ -202,8 +203,8 @@ cdef class Floor:
                 counts = clone(array("Q"), end - first, True)
                 with nogil:
                     while True:
-                        sweep.counted, sweep.counts = MARGIN, <int64_t *>counts.data.as_voidptr + (self.day - first)
-                        period = self.sweep_towards(end, &sweep)
+                        next_counts = <int64_t *>counts.data.as_voidptr + (self.day - first)
+                        period = self.sweep_towards(end, &sweep, MARGIN, next_counts)
                         if period or self.day == end or monotonic_ns() > due:  # slow days appear as they come
                             break
                 receive(counts[:self.day - first])
@@ -217,6 +218,7 @@ cdef class Floor:
         cdef Sweep sweep
         cdef uint64_t period
         cdef int64_t black = 0
+        cdef Py_ssize_t counted
         self.begin_run(&sweep)
         try:
             if target < self.day:
@@ -225,9 +227,9 @@ cdef class Floor:
                 while self.day < target:
                     # The last sweep counts its last day in the visits. Counting afterwards would read the floor again,
                     # on one thread, and bring every block to that thread's core.
-                    sweep.counted, sweep.counts = 1 if target - self.day <= MARGIN else 0, &black
-                    period = self.sweep_towards(target, &sweep)
-                    if sweep.counted:
+                    counted = 1 if target - self.day <= MARGIN else 0
+                    period = self.sweep_towards(target, &sweep, counted, &black)
+                    if counted:
                         self.black = black
                     if period:
                         self.day = target - (target - self.day) % period
@@ -249,10 +251,10 @@ cdef class Floor:
         free_table(&sweep.repeats.copy)
         self.guard.state = IDLE
 
-    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep) except -1 nogil:
+    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep, Py_ssize_t counted, int64_t *counts) except -1 nogil:
         """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known.
 
-        The caller sets `sweep.counted` and `sweep.counts`.
+        The last two arguments are those of `sweep_days`.
         """
         cdef uint64_t days = min(target - self.day, <uint64_t>MARGIN)
         # A long run gains from threads on a smaller floor than one sweep does. But a floor may die out at any time, so
@@ -260,7 +262,7 @@ cdef class Floor:
         # leaves each thread at least 128 blocks of a sweep, which is pool.pyx's VISITS_A_THREAD divided by that eight.
         sweep.expected = min(sweep.expected + 1, (target - self.day) // days, 8ULL)
         self.changed()  # before the sweep, because even one that fails may move the blocks
-        sweep_days(sweep, days)
+        sweep_days(sweep, days, counted, counts)
         self.day += days
         return find_period(&sweep.repeats, &self.table, self.day, &self.guard)
 

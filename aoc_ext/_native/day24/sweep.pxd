@@ -13,8 +13,6 @@ cdef struct Sweep:  # what one run of a floor works with
     Guard *guard
     Pool pool
     size_t expected  # how many sweeps a thread that starts now can expect to serve
-    Py_ssize_t counted  # the visits count the black tiles on up to this many of the next sweep's last days
-    int64_t *counts  # a zero for each of those days, to which its black tiles are added
     RepeatCheck repeats
 
-cdef int sweep_days(Sweep *sweep, Py_ssize_t days) except -1 nogil
+cdef int sweep_days(Sweep *sweep, Py_ssize_t days, Py_ssize_t counted, int64_t *counts) except -1 nogil

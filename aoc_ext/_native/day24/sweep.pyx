@@ -56,11 +56,10 @@ cdef void visit_stretch(const void *shared, size_t first, size_t end) noexcept n
             fetch_add(&job.counts[i], counts[i])  # other threads may be adding to the same total
 
 
-cdef int visit_all(Sweep *sweep, Py_ssize_t days) except -1 nogil:
-    cdef Job job = Job(sweep.table, sweep.spare.blocks, sweep.table.places, days, sweep.counted, sweep.counts)
+cdef int visit_all(Sweep *sweep, Job job) except -1 nogil:
     cdef size_t first = 1
     # Every visit loads and stores its block, so a visit of one day takes about half as long as one of MARGIN days.
-    start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected * (MARGIN + days) // (2 * MARGIN))
+    start_helpers(&sweep.pool, (sweep.table.count - 1) * sweep.expected * (MARGIN + job.days) // (2 * MARGIN))
     while first < sweep.table.count:
         share_range(&sweep.pool, visit_stretch, &job, first, min(first + ROUND, sweep.table.count))
         first += ROUND
@@ -84,13 +83,13 @@ cdef void try_stretch(const void *shared, size_t first, size_t end) noexcept nog
             visit_stretch(job, i, i + 1)
 
 
-cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days) except -1 nogil:
+cdef int try_blocks(Sweep *sweep, Job job, Place *tries, size_t count) except -1 nogil:
     """Visit absent blocks, writing them just past the end of tomorrow's, and add those that will have black tiles."""
     # A later batch of tries finds the blocks that this one adds. They are white today, and their index is above every
     # asker's, so they change no result.
     cdef size_t i, index
     reserve_store(sweep.spare, sweep.table.count + count)
-    cdef Job job = Job(sweep.table, sweep.spare.blocks + sweep.table.count, tries, days, sweep.counted, sweep.counts)
+    job.tomorrow, job.places = sweep.spare.blocks + sweep.table.count, tries
     share_range(&sweep.pool, try_stretch, &job, 0, count)
     # Blocks move within one array. That is safe only in rising order, since a block never moves to a higher index.
     for i in range(count):
@@ -100,7 +99,7 @@ cdef int try_blocks(Sweep *sweep, Place *tries, size_t count, Py_ssize_t days) e
     return poll(sweep.guard)
 
 
-cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days) except -1 nogil:
+cdef Py_ssize_t spread(Sweep *sweep, Job job) except -1 nogil:
     """Try each absent block that the visits found to be within reach. Returns how many visits ended white."""
     cdef const Table *table = sweep.table
     cdef Place[TRIES + 8] tries  # TRIES is checked only between blocks, and one block may ask for all eight sides
@@ -113,20 +112,24 @@ cdef Py_ssize_t spread(Sweep *sweep, Py_ssize_t days) except -1 nogil:
             tries[gathered].key, tries[gathered].around[4] = key_beside(table.places[i].key, lowest_bit(sides)), i
             gathered, sides = gathered + 1, sides & (sides - 1)
         if gathered >= TRIES or i == count - 1:
-            try_blocks(sweep, tries, gathered, days)
+            try_blocks(sweep, job, tries, gathered)
             gathered = 0
     return white
 
 
-cdef int sweep_days(Sweep *sweep, Py_ssize_t days) except -1 nogil:
-    """Run the floor for 1 to MARGIN days. If this raises an exception, the table still holds today's tiles."""
+cdef int sweep_days(Sweep *sweep, Py_ssize_t days, Py_ssize_t counted, int64_t *counts) except -1 nogil:
+    """Run the floor for 1 to MARGIN days. If this raises an exception, the table still holds today's tiles.
+
+    Up to `counted` of the last days each add their number of black tiles to an element of `counts`.
+    """
     cdef Table *table = sweep.table
     cdef size_t unordered = table.count - table.ordered if table.count > CACHED else 0
     if 4 * (table.white + unordered) > table.count:
         sort_and_prune(table, sweep.spare, sweep.guard)
     link_neighbours(table, sweep.guard)
     reserve_store(sweep.spare, table.count)
-    visit_all(sweep, days)
-    table.white = spread(sweep, days)
+    cdef Job job = Job(table, sweep.spare.blocks, table.places, days, counted, counts)
+    visit_all(sweep, job)
+    table.white = spread(sweep, job)
     table.store, sweep.spare[0] = sweep.spare[0], table.store
     return 0
