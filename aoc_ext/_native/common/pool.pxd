@@ -20,7 +20,7 @@ cdef enum:
 
 ctypedef void (*Work)(const void *job, size_t first, size_t end) noexcept nogil
 
-cdef struct Pool:  # a new one needs zeros in `untaken`, `stopping`, `running`, `allowed` and `started`
+cdef struct Pool:
     int64_t untaken  # stretches that no thread has taken yet
     int64_t pending  # stretches that are not finished
     int64_t stopping  # set to make the helpers end
@@ -34,6 +34,7 @@ cdef struct Pool:  # a new one needs zeros in `untaken`, `stopping`, `running`, 
     size_t allowed, started  # `allowed` is looked up when a helper is first wanted
     Thread[MAX_THREADS] helpers
 
+cdef void init_pool(Pool *pool) noexcept nogil
 cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil
 cdef void share_range(Pool *pool, Work work, const void *job, size_t first, size_t end) noexcept nogil
 cdef void stop_pool(Pool *pool) noexcept nogil

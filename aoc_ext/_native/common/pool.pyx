@@ -86,6 +86,11 @@ cdef void run_helper(void *shared) noexcept nogil:
         looks = 0 if take_stretch(pool, own_part) else wait(looks)
 
 
+cdef void init_pool(Pool *pool) noexcept nogil:
+    """Make a pool with no helpers. Its other fields are set when they are needed."""
+    pool.untaken = pool.stopping = pool.running = pool.allowed = pool.started = 0
+
+
 cdef int start_helpers(Pool *pool, size_t visits) except -1 nogil:
     """Have as many threads as so many visits are worth, if each runs as many days as a visit can."""
     cdef size_t threads = visits // thread_visits

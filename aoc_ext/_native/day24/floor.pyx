@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 from ..common.bits cimport highest_bit, lowest_bit, quickest_bit_count
 from ..common.guard cimport IDLE, POLL_NS, Guard, begin_read, begin_work, check_readable, check_unchanged, report
 from ..common.machine cimport avx2_void
-from ..common.pool cimport stop_pool
+from ..common.pool cimport init_pool, stop_pool
 from .blocks cimport (
     BAND, HEIGHT, LANES, MARGIN, WIDTH, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black,
     free_table, reserve_table, word_of,
@@ -243,7 +243,7 @@ cdef class Floor:
         begin_work(&self.guard)
         sweep.table, sweep.spare, sweep.guard = &self.table, &self.spare, &self.guard
         sweep.expected, sweep.repeats = 0, new_check(&self.table, self.day)
-        sweep.pool.untaken = sweep.pool.stopping = sweep.pool.running = sweep.pool.allowed = sweep.pool.started = 0
+        init_pool(&sweep.pool)
         return 0
 
     cdef void end_run(self, Sweep *sweep) noexcept:
