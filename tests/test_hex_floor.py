@@ -72,6 +72,14 @@ def test_days_follow_the_rule(black, strides):
     assert floor.day == sum(strides) + 1
 
 
+@on_each_backend
+@pytest.mark.parametrize("days", range(1, 18))
+def test_a_run_of_any_length_returns_the_count_of_its_last_day(days):
+    floor = HexFloor.parse(MOVEMENTS.read_text())
+    expected = len(after(set(floor), days))
+    assert floor.advance_to(days) == len(floor) == expected > 0
+
+
 @pytest.fixture(scope="module")
 def dense_days():
     """A random floor over many blocks, on days 0 to 9."""
