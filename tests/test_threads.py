@@ -48,6 +48,16 @@ def test_the_tiles_are_the_same_for_any_number_of_threads(threads, started, back
     assert sample().advance_to(1000) == COUNT_ON_DAY_1000
 
 
+def test_a_helper_does_some_of_the_work(started):
+    """The system may give a helper no turn during a run, so the run is repeated until one has had a turn."""
+    before = pool.stretches_helped()
+    for _ in range(1000):
+        assert sample().advance_to(1000) == COUNT_ON_DAY_1000
+        if pool.stretches_helped() > before:
+            break
+    assert pool.stretches_helped() > before
+
+
 @pytest.mark.parametrize("threads", [1, 2, 7])
 def test_a_block_that_several_neighbours_reach_is_counted_and_added_once(threads, started, monkeypatch):
     """Each absent block has black tiles beside two of its edges, and the tries fill several batches."""

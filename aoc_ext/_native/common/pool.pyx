@@ -27,7 +27,7 @@ assert BLOCKS_A_STRETCH >= 1, "BLOCKS_A_STRETCH must be at least 1"
 assert STRETCHES_A_THREAD >= 1, "STRETCHES_A_THREAD must be at least 1"
 
 cdef size_t thread_visits = VISITS_A_THREAD, thread_stack = STACK
-cdef int64_t threads_started = 0
+cdef int64_t threads_started = 0, stretches_by_helpers = 0
 
 
 def allowed_threads():
@@ -45,6 +45,11 @@ def tune(size_t visits_a_thread=VISITS_A_THREAD, size_t stack=STACK):
     global thread_visits, thread_stack
     thread_visits, thread_stack = visits_a_thread, stack
     return fetch_add(&threads_started, 0)
+
+
+def stretches_helped():
+    """For tests: how many stretches were done by helpers that have ended."""
+    return fetch_add(&stretches_by_helpers, 0)
 
 
 cdef inline size_t stretch_start(const Pool *pool, size_t part, uint64_t left) noexcept nogil:
@@ -81,9 +86,13 @@ cdef inline size_t wait(size_t looks) noexcept nogil:
 
 cdef void run_helper(void *shared) noexcept nogil:
     cdef Pool *pool = <Pool *>shared
-    cdef size_t looks = 0, own_part = fetch_add(&pool.running, 1) + 1  # part 0 is the calling thread's
+    cdef size_t looks = 0, done = 0, own_part = fetch_add(&pool.running, 1) + 1  # part 0 is the calling thread's
     while not fetch_add(&pool.stopping, 0):
-        looks = 0 if take_stretch(pool, own_part) else wait(looks)
+        if take_stretch(pool, own_part):
+            looks, done = 0, done + 1
+        else:
+            looks = wait(looks)
+    fetch_add(&stretches_by_helpers, done)
 
 
 cdef void init_pool(Pool *pool) noexcept nogil:
