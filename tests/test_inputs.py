@@ -419,7 +419,7 @@ def test_files_that_are_not_input(day, data, words):
         (15, "0[3]", 1, 3, "separators"),
         (15, "30,000,000", 1, 4, "thousands"),
         (15, "30 000", 1, 4, "thousands"),
-        (15, "5, 30 000", 1, 7, "thousands"),
+        (15, "5, 30 500", 1, 7, "thousands"),
         (15, "x, 1,843", 1, 1, "unexpected 'x'"),
         (15, "0,\u0663", 1, 3, "ASCII"),
         (15, "0,\uff13", 1, 3, "ASCII"),

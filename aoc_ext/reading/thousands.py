@@ -15,9 +15,9 @@ _SPACED_COMMA = r",(?:(?<= ,)| )[^,\n0-9]*[0-9]"  # it has a space before or aft
 def find_group(text: str) -> int | None:
     """Where the first group of thousands starts, as far as a text with plain spaces shows it.
 
-    It shows by a leading zero, as in `30,000`, or by a comma with no space where others have one, as in `5, 1,843`.
+    It shows by a leading zero, as in `30,000`, or by a shorter gap than others have, as in `5, 1,843`.
     """
-    gap = r"(?:,| (?=0))" if re.search(_SPACED_COMMA, text) else r"[, ](?=0)"
+    gap = "[, ]" if re.search(_SPACED_COMMA, text) else "[, ](?=0)"
     found = re.search(_FIRST_GROUP + gap + _NEXT_GROUP, text)
     return found.end() if found else None
 
