@@ -42,6 +42,32 @@ def test_step(threads, day, benchmark, monkeypatch):
     assert floor.advance_to(day) == BLACK[day]
 
 
+@pytest.mark.sizes("day", [10_000], [100])
+@pytest.mark.parametrize("origin", ["grown", "loaded"])
+def test_bounds(origin, day, measure):
+    """The time depends on the order of the blocks, which differs in a floor that was loaded from RLE."""
+    floor = HexFloor.parse(TEXT)
+    floor.advance_to(day)
+    if origin == "loaded":
+        floor = HexFloor.parse(floor.to_rle())
+    tiles = np.asarray(floor)
+    measure(f"day 24: bounds, on day {day:,}", lambda: floor.bounds, (*tiles.min(axis=0), *tiles.max(axis=0)))
+
+
+@pytest.mark.sizes("days", [5000], [10])
+@pytest.mark.parametrize("with_bounds", [False, True], ids=["alone", "with_bounds"])
+def test_every_step(with_bounds, days, measure):
+    def grow():
+        floor, boxes = HexFloor.parse(TEXT), []
+        for _ in range(days):
+            floor.step()
+            if with_bounds:
+                boxes.append(floor.bounds)
+        return len(floor)
+
+    measure(f"day 24: step(), on each of {days:,} days", grow, BLACK[days])
+
+
 @pytest.mark.sizes("days", [1000], [10])
 def test_beside_a_busy_python_thread(days, measure):
     """Each time that the run takes the GIL, it waits for a whole switch interval, which is 5 ms."""
