@@ -148,9 +148,9 @@ cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles) exc
 
 cdef inline int flip_run(Table *table, int64_t u, int64_t v, uint64_t length) except -1 nogil:
     """Flip `length` tiles, from (u, v) eastwards."""
-    cdef uint64_t piece
+    cdef uint64_t piece, room = WIDTH - shifted_u(u) % WIDTH  # every later piece starts a block, and needs no division
     while length:
-        piece = min(length, WIDTH - shifted_u(u) % WIDTH)
+        piece, room = min(length, room), WIDTH
         flip_row(table, u, v, (1ULL << piece) - 1)
         u, length = u + <int64_t>piece, length - piece
     return 0
