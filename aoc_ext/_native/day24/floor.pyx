@@ -251,7 +251,9 @@ cdef class Floor:
         free_table(&sweep.repeats.copy)
         self.guard.state = IDLE
 
-    cdef int64_t sweep_towards(self, uint64_t target, Sweep *sweep, Py_ssize_t counted, int64_t *counts) except -1 nogil:
+    cdef int64_t sweep_towards(
+        self, uint64_t target, Sweep *sweep, Py_ssize_t counted, int64_t *counts
+    ) except -1 nogil:
         """Run up to MARGIN days. Returns a number of days after which the floor repeats, or 0 if none is known.
 
         The last two arguments are those of `sweep_days`.
