@@ -6,7 +6,7 @@ from ..errors import InputError
 from .decoding import GROUPING_SPACES
 from .diagnosis import fault
 
-_FIRST_GROUP = r"[1-9](?<![0-9].)[0-9]{0,2}"  # a pattern that looks behind only after its first digit is quicker
+_FIRST_GROUP = r"(?<![0-9])[1-9][0-9]{0,2}"
 _NEXT_GROUP = r"(?=[0-9]{3}(?![0-9]))"
 _GROUPED_BY_A_SPACE = rf"(?m)^[^#\n]*?{_FIRST_GROUP}[{GROUPING_SPACES}]{_NEXT_GROUP}"
 _SPACED_COMMA = r",(?:(?<= ,)| )[^,\n0-9]*[0-9]"  # it has a space before or after it, and a number later on its line
