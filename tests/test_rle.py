@@ -141,6 +141,7 @@ def test_golly_agrees_on_those(text, tmp_path):
         (HEADER + "2o$3", "truncated"),
         (HEADER + "2z!", "unexpected '2z!'"),
         (HEADER + "2!", "unexpected"),
+        *[(HEADER + body, f"unexpected '{body}'") for body in ("/o!", ":o!", "1/o!", "1:o!")],  # next to the digits
         (HEADER + "0o!", "run count"),
         (HEADER + "9" * 11 + "$o!", "run count"),
         (HEADER + "xA!", "unexpected"),
