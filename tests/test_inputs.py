@@ -504,6 +504,7 @@ def test_files_that_are_not_input(day, data, words):
         (24, "Walk nwse goes first:\nee", 1, 6, "title"),
         (24, "Day 24 input: esewnwsen\nee", 1, 15, "title"),
         (15, "Input 0,3,6:\n436", 1, 7, "title may hold data at '0,3,6':"),
+        (15, 'Input "0","3","6":\n436', 1, 8, "title may hold data"),
         (15, "Day 15\nAnswer for [0; 3]:\n436", 2, 13, "title"),
         (15, "Start 0 3 16 gives:\n436", 1, 7, "title .* '0 3 16':"),
         (15, "sep=;0;3\n6", 1, 1, "unexpected 'sep='"),
