@@ -6,4 +6,4 @@ from .memory_game import MemoryGame
 from .puzzles import solve
 
 __all__ = ["HexFloor", "InputError", "MemoryGame", "solve"]
-__version__ = "4.0.0"
+__version__ = "4.0.1"

@@ -19,6 +19,7 @@ HEADER = "x = 0, y = 0, rule = B2/S12H\n"
         (HexFloor, "", "ee\xad", ""),
         (HexFloor, "", "#r B2/S12H\n", HEADER + "o!"),
         (MemoryGame, "0", ",, ", "3"),
+        (MemoryGame, "", '"",""\n', "Input:\n0"),
         (MemoryGame, "", "1234\u202f", "1\u202f843"),
         (MemoryGame, "", "#1\xa0843\n", "0"),
         (MemoryGame, "", " ", "Your puzzle input is 0,3,6."),

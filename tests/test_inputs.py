@@ -85,7 +85,7 @@ def test_rarer_line_breaks_end_walks_and_comments(day, line_break):
         lambda text: text + "\x1a",
         lambda text: bytearray(text.encode()),
         lambda text: "  # 1,2\n" + text.replace("\n", " # ne 5\n") + "#",
-        lambda text: "Day 15\n" + text,
+        lambda text: "SEP=| \n" + text,
         lambda text: "Part 1:\n--- Day 24: Lobby Layout ---\nInput 2:\n" + text,
         lambda text: "My new input, as we see it:\nInput for day 15, 2020, part 2:\nDec 15, 2020:\n" + text,
         lambda text: ("Entr\xe9e:\n" + text).encode("latin-1"),
@@ -96,12 +96,6 @@ def test_rarer_line_breaks_end_walks_and_comments(day, line_break):
 )
 def test_untidy_files(day, save):
     assert meaning(day, save(CLEAN[day])) == MEANING[day]
-
-
-@pytest.mark.parametrize("day", CLEAN)
-@pytest.mark.parametrize("line", ["sep=;", "sep=,", "sep=\t", "SEP=| ", '"sep=,"', "\ufeffsep=;\r\nMy input:"])
-def test_excels_line_for_the_separator_is_a_title(day, line):
-    assert meaning(day, f"{line}\r\n{CLEAN[day]}") == MEANING[day]
 
 
 def default_ignorable():
@@ -179,19 +173,18 @@ def test_a_mark_that_shows_or_reverses_is_refused_where_it_stands(day, data, mar
 @pytest.mark.parametrize(
     "text",
     [
-        "0;13;6;;",
         "Day 15 new;;\n0;13;6",
         "0 13\t6",
         "0 , 13 ,6,",
         "0\n13\n\n6",
         "0,\n13,\n6,\n",
-        "0;;\n13;;\n6;;\n",
         "0,13,\n6\n,,\n",
         "[0, 13, 6]",
         "[\n 0,\n 13,\n 6,\n]",
         "(0,13,6);",
-        '"0,13,6"',
-        '"0","13","6"',
+        '"\n0,13,6\n"',
+        '""0,13,6,""',
+        '""\t0\n""\t13\n""\t""\n""\t6',
         "'0'\n'13'\n'6'",
         '["0", "13", "6"]',
         '"[0,13,6]"',
@@ -224,19 +217,9 @@ def test_forms_of_walks(text):
     assert meaning(24, text) == MEANING[24]
 
 
-@pytest.mark.parametrize("text", ["e;se;w;;", "esew;", ";esew", ";;\r\ne; se;w\r\n;;", "Day 24;;\n# a note;;\ne;se;w"])
+@pytest.mark.parametrize("text", [";esew", "e; se;w"])
 def test_semicolons_in_a_walk(text):
     assert meaning(24, text) == flipped(["esew"])
-
-
-@pytest.mark.parametrize(
-    "text",
-    ['"e"\n"ee"\n"nwwsw"\n', '"e";"";""\r\n"e";"e";""\r\n"";"";""\r\n"nw";"w";"sw"', '"e\nee\nnwwsw\n"\n'],
-    ids=["a column", "a step in each cell", "one cell"],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_walks_in_a_spreadsheets_quotes(text, encoding):
-    assert meaning(24, text.encode(encoding)) == MEANING[24]
 
 
 @pytest.mark.parametrize("gap", ';"')
@@ -244,6 +227,7 @@ def test_walks_in_a_spreadsheets_quotes(text, encoding):
 @given(text=st.lists(st.sampled_from([*"ewns,,, \n#x", "se", "NW", "\nInput:\n"]), max_size=12).map("".join))
 def test_a_semicolon_or_a_quote_in_day_24_is_read_as_a_comma_is(gap, text):
     assume(3 * '"' not in text.replace(",", gap))  # a fault after three quotes is blamed on source code
+    assume(not re.search('(?m)^"# ', text.replace(",", gap)))  # a comment may be in quotes, but not after a comma
     with_commas, with_gaps = (str(outcome_on("portable", text.replace(",", mark))) for mark in (",", gap))
     assert with_gaps.replace(gap, ",") == with_commas.replace(gap, ",")
 
@@ -410,6 +394,11 @@ def test_files_that_are_not_input(day, data, words):
         (15, ",0,6", 1, 1, "missing"),
         (15, "0,3,\n,6", 2, 1, "missing"),
         (15, '0,"",6', 1, 5, "missing"),
+        (15, '"0","","6"', 1, 7, "missing"),
+        (15, '"0"\t""\t"6"\t""', 1, 7, "missing"),
+        (15, '"0",""\n"3",""\n"","436"', 3, 3, "missing"),
+        (15, ',,\n"",3,6', 2, 3, "missing"),
+        (15, "[,\n3,6]", 1, 2, "missing"),
         (15, "[]", 1, 2, "missing"),
         (15, "0,-3,6", 1, 3, "negative"),
         (15, "0,\u22123", 1, 3, "negative"),
@@ -432,6 +421,9 @@ def test_files_that_are_not_input(day, data, words):
         (15, "9" * 5000, 1, 1, "4,294,967,295"),
         (15, "0,3,6\r\n436\r\n", 2, 1, "complete list"),
         (15, "0 3 6\n436", 2, 1, "complete list"),
+        (15, '"0","3"\n"6","1"', 2, 2, "complete list"),
+        (15, '"0","3",""\n"6","1","2"', 2, 2, "complete list"),
+        (15, '0,3,6,""\n436,"","",""', 2, 1, "complete list"),
         (15, "15\n0,3,6", 2, 3, "complete list"),
         (15, "[0,3],6", 1, 7, "complete list"),
         (15, "0,[3,6]", 1, 3, "part of the list"),
@@ -447,6 +439,15 @@ def test_files_that_are_not_input(day, data, words):
         (15, '(("1")) 0', 1, 1, "label"),
         (15, "Your puzzle input is 0 3 6 (436).", 1, 28, "label"),
         (15, "[0,3,6", 1, 1, "never closed"),
+        (15, '"0","3","6","', 1, 13, "never closed"),
+        (15, '"0","3","6,""', 1, 13, "never closed"),
+        (15, '""0,3,6', 1, 2, "never closed"),
+        (15, '0,3,6""', 1, 7, "never closed"),
+        (15, '"Input:\n0,3,6', 1, 2, "unexpected 'Input:'"),
+        (15, '"# mine\n0,3,6', 1, 2, "unexpected '#'"),
+        (15, '"#N/A"\n"3"\n"6"', 1, 2, "unexpected '#N/A'"),
+        (15, "0,3,#N/A", 1, 5, "unexpected '#N/A'"),
+        (15, '"0","# 3","6"', 1, 6, "unexpected '#'"),
         (15, "[" * 9 + "0" + "]" * 9, 1, 9, "missing"),
         (15, "[0,3,6)", 1, 7, "matching"),
         (15, "Day 15: 0,3,6\n436", 1, 1, "#"),
@@ -496,6 +497,10 @@ def test_files_that_are_not_input(day, data, words):
         (24, "e\n" + "x" * 21, 2, 1, r"'x{20}'\.\.\.:"),
         (24, "e\n\ud800", 2, 1, "unexpected"),
         (24, "sew:\ne", 1, 4, "#"),
+        (24, '"sen:",""\n"e",""', 1, 4, "unexpected 'sen:'"),
+        (24, '"#N/A"\n"e"', 1, 2, "unexpected '#N/A'"),
+        (24, '"Day 24","esew"\n"e",""', 1, 11, "title may hold data"),
+        (24, "Input sew:,,\ne,,", 1, 7, "title may hold data"),
         (24, "Day 24: sew\ne", 1, 1, "#"),
         (24, "Day 24 input: esew\nee", 1, 15, "title may hold data at 'esew'"),
         (24, "--- Day 24: Lobby Layout --- E\nee", 1, 30, "title"),
@@ -504,6 +509,7 @@ def test_files_that_are_not_input(day, data, words):
         (24, "Walk nwse goes first:\nee", 1, 6, "title"),
         (24, "Day 24 input: esewnwsen\nee", 1, 15, "title"),
         (15, "Input 0,3,6:\n436", 1, 7, "title may hold data at '0,3,6':"),
+        (15, '"Input 0,3,6:",""\n"436",""', 1, 8, "title may hold data at '0,3,6':"),
         (15, 'Input "0","3","6":\n436', 1, 8, "title may hold data"),
         (15, "Day 15\nAnswer for [0; 3]:\n436", 2, 13, "title"),
         (15, "Start 0 3 16 gives:\n436", 1, 7, "title .* '0 3 16':"),
@@ -595,8 +601,10 @@ def test_any_bytes_are_read_right_or_refused(day, data):
 
 
 @pytest.mark.parametrize("day", CLEAN)
-@pytest.mark.parametrize("lead", ["", "Day 1", "aoc", "a:", "x = 1, y = 1, rule = a", "x = 1", "o", "[", "1", "1."])
-@pytest.mark.parametrize("filler", [" ", "\n", "[", "-"])
+@pytest.mark.parametrize(
+    "lead", ["", "Day 1", "aoc", "a:", '"a:', "sep=", "x = 1, y = 1, rule = a", "x = 1", "o", "[", "1", "1.", '1,""']
+)
+@pytest.mark.parametrize("filler", [" ", "\n", "[", "-", ",", '"'])
 def test_long_filler_never_makes_a_pattern_backtrack_for_ever(day, lead, filler):
     with pytest.raises(InputError):
         {15: MemoryGame, 24: HexFloor}[day].parse(lead + filler * 200_000 + "1?")

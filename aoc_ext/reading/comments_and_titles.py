@@ -5,7 +5,13 @@ import re
 from ..errors import InputError
 from .diagnosis import GAPS, fault, path_hint
 
-COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
+_PLAIN_COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
+_QUOTED_COMMENT = r'"(?<![^\n]")# .*".*'  # a row's first cell; the space tells it from an error such as "#N/A"
+COMMENT = rf"{_PLAIN_COMMENT}|{_QUOTED_COMMENT}"
+
+_PADDING = rf"[{GAPS}]*"  # a title's closing quote, and the empty cells after it
+# A quote before a title must close on that line, unless the line ends in a space, where a comment may have held it.
+_OPENING_QUOTE = r'"(?=.*(?:"| $))'
 
 # _ONLY_A_WALK and _WALK_AND_COLON keep a walk from passing for a title. They leave out ";" on purpose, since a
 # spreadsheet pads real titles with it, as in "Day 15 new;;". WALK_IN_TITLE still refuses a walk that has semicolons.
@@ -21,12 +27,12 @@ _HEADING = rf"{_DECORATION}(?:{_EVENT})?{_DAY}(?:{_PART})?(?!{_ONLY_A_WALK}){_NO
 
 # A label, such as "My input:".
 _LETTER = r"[^\W\d_]"
-_WALK_AND_COLON = r"[nsew, ]*: *$"
-_LABEL = rf" *(?={_LETTER})(?!{_WALK_AND_COLON}).*: *"
+_WALK_AND_COLON = rf"[nsew, ]*:{_PADDING}$"
+_LABEL = rf" *(?={_LETTER})(?!{_WALK_AND_COLON}).*:{_PADDING}"
 
-_SEPARATOR_LINE = r'"?sep=[^\d\n]"? *'  # how a CSV file tells Excel what its separator is
+_SEPARATOR_LINE = rf'"?sep=[^\d\n]{_PADDING}'  # how a CSV file tells Excel what its separator is
 
-_TITLE = rf"(?im)[ \n]*^(?:{_HEADING}|{_LABEL}|{_SEPARATOR_LINE})$"
+_TITLE = rf"(?im)[{GAPS}\n]*^(?:(?:{_OPENING_QUOTE})?(?:{_HEADING}|{_LABEL})|{_SEPARATOR_LINE})$"
 
 # Data that a line of any of those shapes may still hold. Each pattern's group `data` finds it.
 _IN_A_WORD = r"[\w\u0300-\u036f\udc80-\udcff]"  # with combining accents, and Latin-1's letters undecoded

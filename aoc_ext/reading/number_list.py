@@ -15,6 +15,9 @@ _WRAPPERS = re.escape("".join(sorted({*_CLOSERS, *_CLOSERS.values()})))
 _TOKEN = rf"(?P<wrapper>[{_WRAPPERS}])|[^{GAPS}\n{_WRAPPERS}]+"
 _FULL_STOP = r"\.(?<=[^ \n,]\.)(?=[ \n]|\Z)"  # a point that ends a word, unlike the one in 3.6
 _NUMBERED = rf"[ \n{_WRAPPERS}]*[0-9]+[{_WRAPPERS}]*\.[{GAPS}\n]+[^{GAPS}\n]"  # as in "1. 0" or "[0. 3. 6.]"
+_EMPTY_CELL = r'(?<![^ ,;\n])""(?![^ ,;\n])'  # as a spreadsheet quotes it
+_FIRST_EMPTY_ROWS = rf"[{GAPS}\n]*\n"
+_NEW_ROW = r"\n[^,;\n]*\Z"  # the end of a gap, if the number after it starts a row
 _ALL_BUT_MARKS = str.maketrans("", "", " \n" + _WRAPPERS)  # leaves the commas and semicolons between two numbers
 _EXPECTED = "whole numbers, such as 0,3,6"
 
@@ -39,7 +42,9 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
         self.numbers = array("I")
-        self.gap_start = 0  # where the latest number ends
+        empty_rows = re.match(_FIRST_EMPTY_ROWS, text)
+        self.gap_start = empty_rows.end() if empty_rows else 0  # where the latest number ends, or the list starts
+        self.empty_cell_end = 0  # where the latest empty cell in quotes ends
         self.group_start = thousands.find_group(text)
         self.separator: str | None = None  # what stands between the first two numbers
         self.opened: list[tuple[int, int]] = []  # each open bracket or quote: its offset, and the numbers before it
@@ -69,7 +74,7 @@ class _Reader:
         return self.numbers
 
     def wrapper(self, character: str, at: int) -> None:
-        """Open or close a bracket or quote. A pair goes round one number or round them all."""
+        """Open or close a bracket or quote. A pair goes round one number, round them all, or round an empty cell."""
         opener, before = self.opened[-1] if self.opened else (None, 0)
         inside = len(self.numbers) - before
         if opener is not None and character == _CLOSERS[self.text[opener]] and inside:
@@ -79,6 +84,9 @@ class _Reader:
                 self.has_brackets[-1] = True
                 self.first_bracket = min(self.first_bracket, opener)
             self.closed |= inside > 1
+            self.opened.pop()
+        elif opener == at - 1 and re.compile(_EMPTY_CELL).match(self.text, at - 1):
+            self.empty_cell_end = at + 1
             self.opened.pop()
         elif character in _CLOSERS and len(self.opened) < 8:
             self.opened.append((at, len(self.numbers)))
@@ -110,8 +118,12 @@ class _Reader:
         marks = gap.translate(_ALL_BUT_MARKS)
         if not self.numbers:
             if marks:
-                raise fault(self.text, gap.index(marks[0]), "a number is missing before {}")
+                raise fault(self.text, self.gap_start + gap.index(marks[0]), "a number is missing before {}")
             return
+        if self.empty_cell_end > self.gap_start:
+            if not re.search(_NEW_ROW, gap):
+                raise fault(self.text, self.empty_cell_end, "a number is missing, since a cell is empty")
+            marks = ""  # the commas only pad a row, so they cannot carry a list on to the next one
         separator = marks or ("\n" if "\n" in gap else " " if " " in gap else "")
         if self.separator is None:
             self.separator = separator
