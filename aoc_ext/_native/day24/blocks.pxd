@@ -136,6 +136,15 @@ cdef inline uint64_t columns_of(const Block *block) noexcept nogil:
     return columns
 
 
+cdef inline bint overlap(const Block *block, const Block *other, uint64_t invert) noexcept nogil:
+    """Whether a black tile of `block` is black in `other` or, if `invert` is all ones and not 0, white there."""
+    cdef uint64_t shared = 0
+    cdef int i
+    for i in range(WORDS):
+        shared |= block.words[i] & (other.words[i] ^ invert)
+    return shared != 0
+
+
 cdef inline int flip_row(Table *table, int64_t u, int64_t v, uint64_t tiles) except -1 nogil:
     """Flip (u + i, v) for each bit i of `tiles`. They must all lie in one block."""
     cdef uint64_t key = key_of(u, v)

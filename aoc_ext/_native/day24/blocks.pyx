@@ -3,7 +3,7 @@
 Whatever fails or is interrupted here leaves the table holding the same tiles.
 """
 
-from libc.stdint cimport SIZE_MAX, UINT32_MAX, uint64_t
+from libc.stdint cimport SIZE_MAX, UINT32_MAX, UINT64_MAX, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove, memset
 
@@ -223,15 +223,9 @@ cdef int sort_and_prune(Table *table, Store *spare, Guard *guard) except -1 nogi
 
 cdef bint covers(const Table *table, const Table *other, Guard *guard) except -1 nogil:
     """Whether every black tile of `other` is black in `table`. If `guard` is NULL, no signal handler is run."""
-    cdef const Block *block
-    cdef uint64_t missing = 0
     cdef size_t i
-    cdef int word
     for i in range(1, other.count):
-        block = block_at(table, other.places[i].key)
-        for word in range(WORDS):
-            missing |= other.store.blocks[i].words[word] & ~block.words[word]
-        if missing:
+        if overlap(&other.store.blocks[i], block_at(table, other.places[i].key), UINT64_MAX):
             return False
         if i % POLL_EVERY == 0 and guard != NULL:
             poll(guard)
