@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copyreg
 from collections.abc import Callable, Iterable, Iterator, Set
+from itertools import chain, islice
 from os import PathLike
 
 from ._native import Floor, Progress
@@ -52,7 +53,7 @@ class HexFloor(KernelOwner, Set[Tile]):
         return self
 
     @classmethod
-    def _from_iterable(cls, tiles: Iterable[object]) -> set[object]:  # type: ignore[override]
+    def _from_iterable(cls, tiles: Iterable[Tile]) -> set[Tile]:  # type: ignore[override]
         """`floor & other` and the like give a plain set, since the result has no day."""
         return set(tiles)
 
@@ -79,6 +80,24 @@ class HexFloor(KernelOwner, Set[Tile]):
 
     def __ge__(self, other: Set[object]) -> bool:
         return self._floor.covers(other._floor) if isinstance(other, HexFloor) else super().__ge__(other)
+
+    # Set builds ^ from -.
+
+    def __and__(self, other: Set[object]) -> Set[Tile]:
+        if not isinstance(other, HexFloor):
+            return super().__and__(other)
+        return self._from_iterable(_interruptible(self._floor.tiles_where(other._floor, black=True)))
+
+    def __sub__(self, other: Set[object]) -> Set[Tile]:
+        if not isinstance(other, HexFloor):
+            return super().__sub__(other)
+        return self._from_iterable(_interruptible(self._floor.tiles_where(other._floor, black=False)))
+
+    def isdisjoint(self, other: Iterable[object]) -> bool:
+        """Whether no black tile is in `other`."""
+        if not isinstance(other, HexFloor):
+            return super().isdisjoint(other)
+        return not any(self._floor.tiles_where(other._floor, black=True))
 
     @property
     def day(self) -> int:
@@ -169,6 +188,14 @@ class HexFloor(KernelOwner, Set[Tile]):
         from .writing.captions import quantity
 
         return f"<HexFloor with {quantity(len(self), 'black tile')} on day {self.day:,}>"
+
+
+def _interruptible(tiles: Iterator[Tile]) -> Iterator[Tile]:
+    """The same tiles, with Python code run between batches so that Ctrl-C and other threads get their turn.
+
+    A generator would do that for every tile, which is slower.
+    """
+    return chain.from_iterable(iter(lambda: list(islice(tiles, 4096)), []))
 
 
 def load_kernel(text: str) -> Floor:

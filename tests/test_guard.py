@@ -102,6 +102,19 @@ def test_ctrl_c_stops_a_floor_from_pairs_whose_iterator_runs_no_python():
     assert operator.length_hint(tiles) > 0
 
 
+@pytest.mark.parametrize("operate", [operator.and_, operator.sub, operator.xor])
+def test_ctrl_c_stops_an_operator_with_a_large_result(operate):
+    class Interrupted(HexFloor):
+        @classmethod
+        def _from_iterable(cls, tiles):  # sends Ctrl-C after the first tile, and runs no bytecode of its own after that
+            taken.extend(itertools.chain([next(tiles)], map(_thread.interrupt_main, [signal.SIGINT]), tiles))
+
+    taken, floor = [], Interrupted.parse("x = 0, y = 0, rule = B2/S12H\n1000000o$1000000o!")
+    with pytest.raises(KeyboardInterrupt):
+        operate(floor, floor if operate is operator.and_ else HexFloor())
+    assert 0 < len(taken) < 100_000
+
+
 def test_a_signal_handler_is_told_what_it_cannot_do(job):
     previous = signal.signal(signal.SIGINT, lambda *_: job.change())
     try:
@@ -149,6 +162,10 @@ READS = {
     "copy": lambda floor, tiles: floor.copy(),
     "covers": lambda floor, tiles: floor >= HexFloor(),
     "covered": lambda floor, tiles: floor <= HexFloor(),
+    "and": lambda floor, tiles: floor & HexFloor(),
+    "minus": lambda floor, tiles: floor - HexFloor(),
+    "subtracted": lambda floor, tiles: HexFloor() - floor,
+    "isdisjoint": lambda floor, tiles: HexFloor().isdisjoint(floor),
     "to_rle": lambda floor, tiles: floor.to_rle(),
     "iter": lambda floor, tiles: iter(floor),
     "next": lambda floor, tiles: next(tiles),
@@ -463,7 +480,13 @@ def test_threads_that_share_an_iterator_get_each_tile_once():
 
 @pytest.mark.parametrize(
     "read",
-    [list, HexFloor.copy, lambda floor: HexFloor.parse(floor.to_rle()), lambda floor: HexFloor(np.asarray(floor))],
+    [
+        list,
+        HexFloor.copy,
+        lambda floor: HexFloor.parse(floor.to_rle()),
+        lambda floor: HexFloor(np.asarray(floor)),
+        lambda floor: floor ^ HexFloor([(0, 2)]) ^ {(0, 2)},
+    ],
 )
 def test_a_reader_beside_a_writer_sees_a_whole_state_or_none(read):
     floor, added = HexFloor(), [(960 * i, 0) for i in range(1500)]  # each flip adds a block, and some move them all

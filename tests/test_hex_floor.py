@@ -1,4 +1,5 @@
 import copy
+import itertools
 import math
 import operator
 import pickle
@@ -342,6 +343,8 @@ def test_numpy_integers():
 def test_set_operations():
     floor = HexFloor([(0, 0), (2, 0)])
     assert floor & {(2, 0), (4, 0)} == {(2, 0)}
+    assert floor & [(2, 0)] == floor - iter([(0, 0)]) == {(2, 0)}
+    assert floor.isdisjoint([(4, 0), "anything"])
     assert floor | {"anything"} == {(0, 0), (2, 0), "anything"}
     assert HexFloor() < floor
 
@@ -354,6 +357,47 @@ def test_floors_compare_as_sets_do(black, cluster, combine):
         changed.flip(tile)
     for compare in COMPARISONS:
         assert compare(floor, changed) == compare(floor, other) == compare(black, other)
+
+
+def assert_combined_as_sets_are(*floors):
+    """Check every pair of these floors, in both orders, and each floor with itself."""
+    before = [(floor, set(floor)) for floor in floors]
+    for (floor, black), (other, other_black) in itertools.product(before, repeat=2):
+        for operate in [operator.and_, operator.sub, operator.xor]:
+            result = operate(floor, other)
+            assert (type(result), result) == (set, operate(black, other_black))
+        assert floor.isdisjoint(other) is black.isdisjoint(other_black)
+    assert all(set(floor) == black for floor, black in before)
+
+
+@given(floors, floors, floors, clusters)
+def test_floors_combine_as_sets_do(shared, first, second, flips):
+    floor, other = HexFloor(shared | first), HexFloor(flips | shared | second)
+    for tile in flips:  # leaves white blocks behind
+        other.flip(tile)
+    later = floor.copy()
+    later.step()
+    assert_combined_as_sets_are(floor, other, later, HexFloor(flips), HexFloor())
+
+
+def test_dense_floors_combine_as_sets_do(dense_days):
+    later = HexFloor(dense_days[0])
+    later.advance_to(9)
+    assert_combined_as_sets_are(HexFloor(dense_days[0]), later, HexFloor(dense_days[0] - dense_days[9]))
+
+
+@pytest.mark.parametrize("operate", [operator.and_, operator.sub, operator.xor])
+@pytest.mark.parametrize("changed", [0, 1])
+def test_changing_either_operand_during_an_operation_raises(operate, changed):
+    class Meddling(HexFloor):
+        @classmethod
+        def _from_iterable(cls, tiles):
+            operands[changed].flip((1000, 0))
+            return set(tiles)
+
+    operands = Meddling([(0, 0), (2, 0)]), HexFloor([(2, 0), (4, 0)])
+    with pytest.raises(RuntimeError, match="changed"):
+        operate(*operands)
 
 
 def test_floors_of_one_size_may_differ():

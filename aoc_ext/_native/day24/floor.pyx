@@ -4,7 +4,7 @@ cimport cython
 from cpython.array cimport array, clone
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.time cimport monotonic_ns
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, UINT64_MAX, int64_t, uint64_t
 from libc.stdlib cimport free
 
 from ..common.bits cimport highest_bit, lowest_bit, quickest_bit_count
@@ -12,8 +12,8 @@ from ..common.guard cimport IDLE, POLL_NS, Guard, begin_read, begin_work, check_
 from ..common.machine cimport avx2_void
 from ..common.pool cimport init_pool, stop_pool
 from .blocks cimport (
-    BAND, HEIGHT, LANES, MARGIN, WIDTH, Block, Table, copy_table, covers, first_u, first_v, flip_row, is_black,
-    free_table, reserve_table, word_of,
+    BAND, HEIGHT, LANES, MARGIN, WIDTH, Block, Table, copy_table, covers, find_slot, first_u, first_v, flip_row,
+    free_table, is_black, overlap, reserve_table, word_of,
 )
 from .repeats cimport find_period, new_check
 from .rule.backends cimport use_avx2
@@ -153,7 +153,11 @@ cdef class Floor:
 
     def tiles(self):
         """An iterator over (x, y) for each black tile."""
-        return Tiles(self)
+        return Tiles(self, self, True)
+
+    def tiles_where(self, Floor other not None, bint black):
+        """An iterator over those black tiles that are also black in `other`, or else over those that are white."""
+        return Tiles(self, other, black)
 
     def add(self, tile, int64_t limit, /):
         """`add_tile` for a Python object. It also returns False if `read_pair` cannot read that.
@@ -287,45 +291,70 @@ cdef class Floor:
 
 @cython.internal
 cdef class Tiles:
-    """An iterator over a floor's black tiles. Its methods lock the floor, and that lock guards the iterator too."""
+    """An iterator over those of a floor's black tiles that have one colour in another floor, or in the same one.
 
-    cdef Floor floor
-    cdef Guard reader
+    It compares a whole block before it looks for tiles in it, so most of its time goes on the tiles that it gives.
+    Its methods lock both floors, and those locks guard the iterator too.
+    """
+
+    cdef Floor floor, other
+    cdef Guard reader, other_reader
+    cdef uint64_t invert  # all ones if the other floor's white tiles are wanted, and otherwise 0
     cdef bint finished
-    cdef size_t rows_read  # counted across blocks
+    cdef size_t block, other_block  # these are not pointers, since a flip that fails may still move the blocks
+    cdef int next_row  # in that block
     cdef uint64_t bits  # what is left of the latest row read, whose bit 0 is the tile (x, y)
     cdef int64_t x, y
 
-    def __cinit__(self, Floor floor not None):
-        self.floor = floor
-        with cython.critical_section(floor):
+    def __cinit__(self, Floor floor not None, Floor other not None, bint black):
+        with cython.critical_section(floor, other):
+            if black and other.table.count < floor.table.count:  # the tiles are the same, and fewer blocks are read
+                floor, other = other, floor
             begin_read(&self.reader, &floor.guard)
+            begin_read(&self.other_reader, &other.guard)
+        self.floor, self.other, self.invert = floor, other, 0 if black else UINT64_MAX
+        self.next_row = HEIGHT  # block 0 is white, so it counts as read
 
     def __iter__(self):
         return self
 
     def __next__(self):
         cdef int64_t x
-        with cython.critical_section(self.floor):
-            self.find_bits()
+        with cython.critical_section(self.floor, self.other):
+            if self.finished:
+                raise StopIteration
+            check_unchanged(&self.reader)
+            check_unchanged(&self.other_reader)
+            while self.bits == 0:
+                if self.next_row == HEIGHT:
+                    self.find_block()
+                self.find_row()
             x = self.x + 2 * lowest_bit(self.bits)
             self.bits &= self.bits - 1
             return x, self.y
 
-    cdef int find_bits(self) except -1:
-        """Move on until `bits` has a black tile."""
+    cdef int find_block(self) except -1:
+        """Move on to the next block that has a tile to give."""
         cdef const Table *table = &self.floor.table
-        cdef size_t block, row
-        if self.finished:
-            raise StopIteration
-        check_unchanged(&self.reader)
-        while self.bits == 0:
-            block, row = self.rows_read // HEIGHT, self.rows_read % HEIGHT
-            if block == table.count:
-                self.finished = True
-                raise StopIteration
-            self.bits = table.store.blocks[block].words[word_of(row)] >> MARGIN
-            self.y = first_v(table.places[block].key) + <int64_t>row
-            self.x = 2 * first_u(table.places[block].key) - self.y
-            self.rows_read += 1
-        return 0
+        cdef const Table *other = &self.other.table
+        cdef size_t block, other_block
+        for block in range(self.block + 1, table.count):
+            other_block = find_slot(other, table.places[block].key).index
+            if overlap(&table.store.blocks[block], &other.store.blocks[other_block], self.invert):
+                self.block, self.other_block, self.next_row = block, other_block, 0
+                return 0
+        self.finished = True
+        raise StopIteration
+
+    cdef void find_row(self) noexcept:
+        """Move on to this block's next row that has a tile to give, or else to its last row."""
+        cdef const uint64_t *words = self.floor.table.store.blocks[self.block].words
+        cdef const uint64_t *other_words = self.other.table.store.blocks[self.other_block].words
+        cdef uint64_t key = self.floor.table.places[self.block].key, bits = 0
+        cdef int row = 0
+        for row in range(self.next_row, HEIGHT):
+            bits = words[word_of(row)] & (other_words[word_of(row)] ^ self.invert)
+            if bits:
+                break
+        self.bits, self.next_row, self.y = bits >> MARGIN, row + 1, first_v(key) + row
+        self.x = 2 * first_u(key) - self.y
