@@ -5,9 +5,9 @@ import re
 from ..errors import InputError
 from .diagnosis import GAPS, fault, path_hint
 
-_PLAIN_COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
-_QUOTED_COMMENT = r'"(?<![^\n]")# .*".*'  # a row's first cell; the space tells it from an error such as "#N/A"
-COMMENT = rf"{_PLAIN_COMMENT}|{_QUOTED_COMMENT}"
+# These are two patterns because `re` finds one that starts with fixed text several times as fast as a choice of two.
+COMMENT = r"#(?<![^ \n]#).*"  # at the start of a line, or after a space
+_QUOTED_COMMENT = r'"# (?<![^\n]"# ).*".*'  # a row's first cell; the space tells it from an error such as "#N/A"
 
 _PADDING = rf"[{GAPS}]*"  # a title's closing quote, and the empty cells after it
 # A quote before a title must close on that line, unless the line ends in a space, where a comment may have held it.
@@ -56,8 +56,10 @@ def without_comments_and_titles(text: str, data_in_title: str) -> str:
     if life := re.match(r"(?i)\s*(#Life 1\.0[56])\b", text):  # these formats' first line would pass for a comment
         raise fault(text, life.start(1), "{} marks a pattern in another format: save it as RLE, for day 24", life[1])
     has_comment = "#" in text
-    # re.sub holds a string for every piece that it keeps, so it is given a limited number of whole lines at a time.
-    text = "".join(re.sub(COMMENT, "", lines[0]) for lines in re.finditer(r"(?s).{1,16384}[^\n]*\n?", text))
+    if has_comment:
+        # re.sub holds a string for every piece that it keeps, so it is given a limited number of whole lines at a time.
+        parts = (lines[0] for lines in re.finditer(r"(?s).{1,16384}[^\n]*\n?", text))
+        text = "".join(re.sub(COMMENT, "", re.sub(_QUOTED_COMMENT, "", part)) for part in parts)
     start = 0
     while title := re.compile(_TITLE).match(text, start):
         start = title.end()
