@@ -31,6 +31,12 @@ measures_memory = pytest.mark.skipif(
 )
 
 
+def sample_on(day):
+    floor = aoc_ext.HexFloor.parse(MOVEMENTS.read_text())
+    floor.advance_to(day)
+    return floor
+
+
 def spreading_pairs():
     """A floor of PAIRS separate pairs, each in a corner of its block, so that its first day needs many more blocks."""
     floor = Floor()

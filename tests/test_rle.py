@@ -5,7 +5,7 @@ import shutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import MOVEMENT_ANSWERS, MOVEMENTS, run
+from support import MOVEMENT_ANSWERS, run, sample_on
 
 from aoc_ext import HexFloor, InputError, solve
 from aoc_ext._native.day24.formats.rle_write import RleBody
@@ -14,12 +14,6 @@ HEADER = "x = 3, y = 3, rule = B2/S12H\n"
 
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs Golly's bgolly")
 coordinates = st.integers(-60, 60) | st.integers(-3, 3) | st.integers(-(10**8), 10**8)
-
-
-def sample(day):
-    floor = HexFloor.parse(MOVEMENTS.read_text())
-    floor.advance_to(day)
-    return floor
 
 
 def test_the_written_form():
@@ -44,14 +38,14 @@ def plain_body(floor):
 
 
 def test_a_text_of_many_chunks_has_the_shortest_items_in_full_lines():
-    floor = sample(800)
+    floor = sample_on(800)
     lines = floor.to_rle().splitlines()[2:]
     assert "".join(lines) == plain_body(floor)
     assert all(len(line) + len(re.match(r"\d*.", after)[0]) > 70 for line, after in itertools.pairwise(lines))
 
 
 def test_a_floor_that_changes_while_it_is_written_is_noticed():
-    floor = sample(800)
+    floor = sample_on(800)
     chunks = RleBody(floor._floor, 10**6)
     next(chunks)
     floor.step()
@@ -60,13 +54,13 @@ def test_a_floor_that_changes_while_it_is_written_is_noticed():
 
 
 def test_a_floor_can_be_saved_from_its_progress_callback():
-    floor, saved = sample(0), []
+    floor, saved = sample_on(0), []
     floor.advance_to(50, progress=lambda *_: saved.append(floor.to_rle()))
-    assert saved[0] == sample(8).to_rle() and saved[-1] == sample(50).to_rle()
+    assert saved[0] == sample_on(8).to_rle() and saved[-1] == sample_on(50).to_rle()
 
 
 def test_lines_are_short_and_end_with_whole_items():
-    lines = sample(300).to_rle().splitlines()[2:]
+    lines = sample_on(300).to_rle().splitlines()[2:]
     assert len(lines) > 100 and all(len(line) <= 70 and line[-1] in "bo$!" for line in lines)
 
 
@@ -178,26 +172,26 @@ def test_spaces_in_the_position(position):
 
 
 def test_every_truncation_is_refused():
-    text = sample(3).to_rle().rstrip()
+    text = sample_on(3).to_rle().rstrip()
     for size in range(len(text)):
         with pytest.raises(InputError):
             HexFloor.parse(text[:size])
 
 
 def test_solving_a_saved_floor():
-    assert solve(24, sample(40).to_rle()) == (len(sample(40)), MOVEMENT_ANSWERS[1])
+    assert solve(24, sample_on(40).to_rle()) == (len(sample_on(40)), MOVEMENT_ANSWERS[1])
     with pytest.raises(InputError, match="saved on day 101"):
-        solve(24, sample(101).to_rle())
+        solve(24, sample_on(101).to_rle())
 
 
 @needs_golly
 def test_golly_carries_on_from_our_file_and_we_from_its(tmp_path):
-    sample(40).save(tmp_path / "ours.rle")
+    sample_on(40).save(tmp_path / "ours.rle")
     result = run(["bgolly", "-m", 100, "-i", 1, "-o", tmp_path / "golly.rle", tmp_path / "ours.rle"])
     assert result.stdout.split()[-2:] == ["100:", f"{MOVEMENT_ANSWERS[1]:,}"]
 
     # bgolly writes no position or day, so compare shapes.
-    theirs, ours = HexFloor.parse((tmp_path / "golly.rle").read_bytes()), sample(100)
+    theirs, ours = HexFloor.parse((tmp_path / "golly.rle").read_bytes()), sample_on(100)
     dx, dy = ours.bounds[0] - theirs.bounds[0], ours.bounds[1] - theirs.bounds[1]
     assert {(x + dx, y + dy) for x, y in theirs} == set(ours)
     assert theirs.advance_to(theirs.day + 50) == ours.advance_to(150)

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 from known import BLACK, TEXT
-from support import run
+from support import run, sample_on
 
 from aoc_ext import HexFloor
 
@@ -35,8 +35,7 @@ def test_growth(days, measure):
 def test_step(threads, day, benchmark, monkeypatch):
     """The steps follow each other, so that each finds the blocks in the caches where the one before left them."""
     monkeypatch.setenv("AOC_EXT_THREADS", threads)
-    floor = HexFloor.parse(TEXT)
-    floor.advance_to(day - 90)
+    floor = sample_on(day - 90)
     benchmark.group = f"day 24: step(), up to day {day:,}"
     benchmark.pedantic(floor.step, rounds=90)
     assert floor.advance_to(day) == BLACK[day]
@@ -46,8 +45,7 @@ def test_step(threads, day, benchmark, monkeypatch):
 @pytest.mark.parametrize("origin", ["grown", "loaded"])
 def test_bounds(origin, day, measure):
     """The time depends on the order of the blocks, which differs in a floor that was loaded from RLE."""
-    floor = HexFloor.parse(TEXT)
-    floor.advance_to(day)
+    floor = sample_on(day)
     if origin == "loaded":
         floor = HexFloor.parse(floor.to_rle())
     tiles = np.asarray(floor)
@@ -133,8 +131,7 @@ def test_a_signal_waits_at_most_a_fifth_of_a_second(count, benchmark):
 @pytest.mark.sizes("days", [1000], [10])
 @pytest.mark.parametrize("path", ["copy", "from_floor", "equal", "to_array", "from_array", "to_rle", "from_rle"])
 def test_paths(path, days, measure):
-    floor = HexFloor.parse(TEXT)
-    floor.advance_to(days)
+    floor = sample_on(days)
     twin, array, text = floor.copy(), np.asarray(floor), floor.to_rle()
     work, expected = {
         "copy": (lambda: len(floor.copy()), BLACK[days]),
@@ -151,7 +148,6 @@ def test_paths(path, days, measure):
 @pytest.mark.sizes("days", [1000], [10])
 @pytest.mark.parametrize("kind", [HexFloor, set])
 def test_from_pairs(kind, days, measure):
-    floor = HexFloor.parse(TEXT)
-    floor.advance_to(days)
+    floor = sample_on(days)
     pairs = list(floor)
     measure(f"day 24: a floor of {BLACK[days]:,} tiles", lambda: len(kind(pairs)), BLACK[days])

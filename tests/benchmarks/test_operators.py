@@ -3,19 +3,13 @@
 import operator
 
 import pytest
-from known import TEXT
+from support import sample_on
 
 from aoc_ext import HexFloor
 
 WINDOW = [(x, y) for y in range(-10, 10) for x in range(y % 2 - 20, 20, 2)]
 
 pytestmark = pytest.mark.parametrize("kind", [HexFloor, set])
-
-
-def on_day(day):
-    floor = HexFloor.parse(TEXT)
-    floor.advance_to(day)
-    return floor
 
 
 @pytest.fixture
@@ -31,25 +25,25 @@ def compare(kind, measure):
 
 @pytest.mark.sizes("day", [1000], [30])
 def test_window(day, compare):
-    compare(f"window & floor, on day {day:,}", operator.and_, WINDOW, on_day(day))
+    compare(f"window & floor, on day {day:,}", operator.and_, WINDOW, sample_on(day))
 
 
 @pytest.mark.sizes("day", [1000], [30])
 def test_damage(day, compare):
-    damaged = on_day(day - 20)
+    damaged = sample_on(day - 20)
     damaged.flip((0, 0))
     damaged.advance_to(day)
-    compare(f"floor ^ damaged, on day {day:,}", operator.xor, on_day(day), damaged)
+    compare(f"floor ^ damaged, on day {day:,}", operator.xor, sample_on(day), damaged)
 
 
 @pytest.mark.parametrize("operate", [operator.and_, operator.sub, operator.xor], ids=["and", "minus", "xor"])
 def test_next_day(operate, compare):
-    compare("days 100 and 101", operate, on_day(100), on_day(101))
+    compare("days 100 and 101", operate, sample_on(100), sample_on(101))
 
 
 @pytest.mark.sizes("day", [1000], [30])
 @pytest.mark.parametrize("other", ["far_tile", "twin"])
 def test_isdisjoint(other, day, compare):
-    floor = on_day(day)
+    floor = sample_on(day)
     first = [(1_000_000, 0)] if other == "far_tile" else floor
     compare(f"isdisjoint, on day {day:,}", lambda first, second: first.isdisjoint(second), first, floor)

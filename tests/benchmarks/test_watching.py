@@ -1,9 +1,9 @@
 """Looking at a run: lists, pictures and single tiles. The commands are timed whole, beside the run alone."""
 
 import pytest
-from known import BLACK, SPOKEN, TEXT
+from known import BLACK, SPOKEN
 from reference import neighbours
-from support import MOVEMENTS, cli
+from support import MOVEMENTS, cli, sample_on
 
 from aoc_ext import HexFloor
 
@@ -43,8 +43,7 @@ TILES = [(x, y) for x in range(-100, 100) for y in range(x % 2 - 50, 50, 2)]
 
 @pytest.fixture(params=[HexFloor, set])
 def black(request):
-    floor = HexFloor.parse(TEXT)
-    floor.advance_to(100)
+    floor = sample_on(100)
     return request.param(floor)
 
 
